@@ -1,0 +1,1 @@
+//! Boids, and crowds that walk the navmesh.

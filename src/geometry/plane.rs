@@ -1,0 +1,55 @@
+//! Predicates and measures on points of the plan.
+
+use glam::DVec2;
+
+use crate::machine::Position;
+
+/// Twice the signed area of a triangle: positive if `a`, `b`, `c` is a positive ring.
+#[inline]
+pub fn orient(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+    (b - a).perp_dot(c - a)
+}
+
+/// The edges of a ring, the closing one included.
+pub fn edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> + Clone {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(from, to)| [*from, *to])
+}
+
+/// The area inside a ring, negative if the ring is.
+pub fn signed_area(ring: &[DVec2]) -> f64 {
+    edges(ring).map(|[a, b]| orient(ring[0], a, b)).sum::<f64>() / 2.0
+}
+
+/// How many times a ring winds round a point.
+pub fn winding(ring: &[DVec2], at: DVec2) -> i32 {
+    let crossing = |[a, b]: [DVec2; 2]| match (a.y <= at.y, b.y <= at.y) {
+        (true, false) if orient(a, b, at) > 0.0 => 1,
+        (false, true) if orient(a, b, at) < 0.0 => -1,
+        _ => 0,
+    };
+    edges(ring).map(crossing).sum()
+}
+
+/// The point of a segment that is nearest to `at`.
+#[inline]
+pub fn nearest_on_segment([a, b]: [DVec2; 2], at: DVec2) -> DVec2 {
+    let (along, squared) = ((at - a).dot(b - a), a.distance_squared(b));
+    match along {
+        _ if along <= 0.0 => a,
+        _ if along >= squared => b,
+        _ => a + (b - a) * (along / squared),
+    }
+}
+
+/// The point of a positive triangle that is nearest to `at`: `at` itself if it is inside.
+#[inline]
+pub fn nearest_in_triangle([a, b, c]: [DVec2; 3], at: DVec2) -> DVec2 {
+    let facing = [[a, b], [b, c], [c, a]].into_iter().filter(|[from, to]| orient(*from, *to, at) < 0.0);
+    let candidates = facing.map(|edge| nearest_on_segment(edge, at));
+    candidates.min_by(|p, q| p.distance_squared(at).total_cmp(&q.distance_squared(at))).unwrap_or(at)
+}
+
+/// The length of the lines through the points.
+pub fn polyline_length(points: &[impl Position]) -> f64 {
+    points.windows(2).fold(0.0, |sum, pair| sum + pair[0].in_space().distance(pair[1].in_space()))
+}

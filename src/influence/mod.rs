@@ -1,0 +1,1 @@
+//! Influence maps, and squads that decide from them.

@@ -1,0 +1,17 @@
+//! Game-navigation algorithms that can be watched, stepped and rewound, and the sandbox that shows them.
+//!
+//! Every algorithm is a [`machine::Machine`]. With `default-features = false` the crate has no window, command line or
+//! importer.
+
+pub mod flight;
+pub mod flock;
+pub mod geometry;
+pub mod influence;
+pub mod machine;
+pub mod search;
+pub mod space;
+pub mod steering;
+pub mod terrain;
+pub mod traffic;
+
+pub use glam;

@@ -1,0 +1,15 @@
+//! Best-first search, connected components and the answer to a path query, written once for every graph.
+
+mod answer;
+mod best_first;
+mod components;
+mod explain;
+mod open_list;
+mod visits;
+
+pub use answer::{Outcome, Path, Reason};
+pub use best_first::{BestFirst, Graph, SearchEvent};
+pub use components::{Components, Labelled};
+pub use explain::SEARCH_CODE;
+pub use open_list::OpenList;
+pub use visits::{Visit, Visits};

@@ -1,0 +1,1 @@
+//! Steering behaviours and path following, once for the plan and for space.

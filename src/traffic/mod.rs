@@ -1,0 +1,1 @@
+//! A waypoint graph with stored routes, and the traffic on it.
