@@ -1,0 +1,109 @@
+//! Combines behaviours into one wish. A controller is plain data, saved in the scene.
+
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
+
+use super::{Behaviour, Memory, Situation, Surroundings, Target, Vector};
+use crate::geometry::MAX_COORDINATE;
+use crate::machine::Observer;
+
+/// How the behaviours share the say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Blend {
+    /// Each has a say in proportion to its weight times its urgency.
+    #[default]
+    Weight,
+    /// Each in turn takes its weight times its urgency from a total of 1, until nothing is left.
+    Priority,
+}
+
+/// A behaviour with its weight.
+#[skip_serializing_none]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule<V> {
+    /// What to do.
+    pub behaviour: Behaviour<V>,
+    /// How much it counts: 1 if left out.
+    pub weight: Option<f64>,
+}
+
+impl<V> From<Behaviour<V>> for Rule<V> {
+    fn from(behaviour: Behaviour<V>) -> Self {
+        Self { behaviour, weight: None }
+    }
+}
+
+/// What one behaviour asked for on a tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pull<V> {
+    /// The behaviour's name.
+    pub name: &'static str,
+    /// The velocity that it wanted.
+    pub velocity: V,
+    /// The say that it had. The wish is the mean of the velocities, weighted by this.
+    pub say: f64,
+}
+
+/// An agent's behaviours. With none, it follows its path.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Controller<V> {
+    /// How they are combined: by weight if left out.
+    pub blend: Option<Blend>,
+    /// The behaviours, the most important first.
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule<V>>,
+}
+
+impl<V: Vector> Controller<V> {
+    /// A controller whose behaviours all have weight 1.
+    pub fn new(blend: Blend, behaviours: impl IntoIterator<Item = Behaviour<V>>) -> Self {
+        Self { blend: Some(blend), rules: behaviours.into_iter().map(Rule::from).collect() }
+    }
+
+    /// The velocity that the behaviours want together: zero if none has an opinion. Each that has a say is reported.
+    pub fn wish(
+        &self,
+        now: &Situation<V, impl Surroundings<V>>,
+        memory: &mut Memory<V>,
+        observer: &mut impl Observer<Pull<V>>,
+    ) -> V {
+        if self.rules.is_empty() {
+            return now.path.unwrap_or(V::ZERO);
+        }
+        let budget = if self.blend == Some(Blend::Priority) { 1.0 } else { f64::INFINITY };
+        let (mut sum, mut total) = (V::ZERO, 0.0);
+        for Rule { behaviour, weight } in &self.rules {
+            if total >= budget {
+                break;
+            }
+            let Some((velocity, urgency)) = behaviour.wish(now, memory) else { continue };
+            let say = (weight.unwrap_or(1.0) * urgency).min(budget - total);
+            observer.on(Pull { name: behaviour.name(), velocity, say });
+            sum += velocity * say;
+            total += say;
+        }
+        if total > 0.0 { sum / total } else { V::ZERO }
+    }
+
+    /// What is wrong with a controller that was read from a file, in a lab of so many agents.
+    pub fn fault(&self, agents: usize) -> Option<String> {
+        let is_size = |number: f64| (0.0..=MAX_COORDINATE).contains(&number);
+        self.rules.iter().enumerate().find_map(|(index, rule)| {
+            let mut behaviour = rule.behaviour;
+            let (targets, range) = behaviour.parts();
+            let bad_target = targets.iter().find_map(|target| match **target {
+                Target::Agent(id) if id as usize >= agents => Some(format!("there is no agent {id}")),
+                Target::Point(point) if !is_size(point.length()) => Some("its point is out of range".to_owned()),
+                _ => None,
+            });
+            let bad_size = [("weight", rule.weight), ("range", range.and_then(|range| *range))]
+                .into_iter()
+                .find(|(_, size)| size.is_some_and(|size| !is_size(size)))
+                .map(|(name, _)| format!("its {name} must be from 0 to {MAX_COORDINATE:e}"));
+            Some(format!("rules[{index}]: {}", bad_target.or(bad_size)?))
+        })
+    }
+}
