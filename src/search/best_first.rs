@@ -34,6 +34,13 @@ pub trait Graph {
 
     /// Whether the search ends on taking this node.
     fn is_goal(&self, node: u32) -> bool;
+
+    /// Called on a node just taken, before its links are asked for. A graph that finds links on demand finds them here,
+    /// and one that priced the way on trust, as Lazy Theta* does, returns the corrected visit.
+    #[inline]
+    fn settle(&mut self, _taken: &Visit<Self::Place>, _visits: &Visits<Self::Place>) -> Option<Visit<Self::Place>> {
+        None
+    }
 }
 
 /// One step of a [`BestFirst`] search.
@@ -119,6 +126,11 @@ impl<G: Graph> BestFirst<G> {
         (first.into_iter().filter_map(|(_, node)| self.visits.get(node)).collect(), total)
     }
 
+    /// The open list, entries that have been superseded included.
+    pub fn open_list(&self) -> &OpenList {
+        &self.open
+    }
+
     /// Roughly how much memory a clone takes, the graph aside.
     pub fn bytes(&self) -> usize {
         self.visits.bytes() + self.open.bytes()
@@ -130,9 +142,9 @@ impl<G: Graph> BestFirst<G> {
         self.visits.set(visit);
     }
 
-    /// Offers the way through the current node to its next neighbour that is not closed.
+    /// Offers the way through the current node to its next neighbour that is not closed, if one is left.
     #[inline]
-    fn offer_next(&mut self) -> Option<SearchEvent> {
+    pub fn offer_next(&mut self) -> Option<SearchEvent> {
         let from = self.current.as_ref()?;
         let (link, node, known) = self.links.find_map(|link| {
             let node = self.graph.target(from.node, link)?;
@@ -152,12 +164,18 @@ impl<G: Graph> BestFirst<G> {
         Some(event)
     }
 
+    /// Takes and closes the cheapest open node. A step does this once [`BestFirst::offer_next`] has nothing left.
     #[inline]
-    fn take_cheapest(&mut self) -> SearchEvent {
+    pub fn take_cheapest(&mut self) -> SearchEvent {
         while let Some((f, node)) = self.open.pop() {
             let Some(visit) = self.visits.get_mut(node).filter(|visit| is_entry(visit, f)) else { continue };
             visit.closed = true;
-            self.current = Some(*visit);
+            let mut taken = *visit;
+            if let Some(settled) = self.graph.settle(&taken, &self.visits) {
+                taken = Visit { closed: true, ..settled };
+                self.visits.set(taken);
+            }
+            self.current = Some(taken);
             self.expanded += 1;
             if self.graph.is_goal(node) {
                 self.status = Status::Done;

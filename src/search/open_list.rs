@@ -29,6 +29,17 @@ impl OpenList {
         self.0.peek().map_or(f64::INFINITY, |entry| unpack(*entry).0)
     }
 
+    /// The number of entries.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there is no entry.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Empties the list and keeps its memory.
     pub fn clear(&mut self) {
         self.0.clear();
