@@ -8,6 +8,7 @@ pub mod flock;
 pub mod geometry;
 pub mod influence;
 pub mod machine;
+pub mod navmesh;
 pub mod search;
 pub mod space;
 pub mod steering;

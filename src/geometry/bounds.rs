@@ -29,6 +29,13 @@ macro_rules! bounds_of {
                 points.into_iter().fold(Self::EMPTY, |all, at| all.union(Self { min: at, max: at }))
             }
 
+            /// These bounds, cut to the coordinates that are allowed. Empty ones become the origin.
+            pub fn sane(self) -> Self {
+                let world = Self::around([<$vector>::ZERO]).grown(super::MAX_COORDINATE);
+                let corners = if self.is_empty() { [<$vector>::ZERO; 2] } else { [self.min, self.max] };
+                Self::around(corners.map(|corner| world.nearest(corner)))
+            }
+
             /// The least bounds that hold both.
             #[inline]
             pub fn union(self, other: Self) -> Self {

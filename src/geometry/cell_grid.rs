@@ -18,11 +18,7 @@ pub struct CellGrid {
 impl CellGrid {
     /// Lists each convex shape, by its place in `shapes`, in every cell that it comes within `margin` of.
     pub fn new<const N: usize>(shapes: &[[DVec2; N]], margin: f64) -> Self {
-        let bounds = if shapes.is_empty() {
-            Bounds2::around([DVec2::ZERO])
-        } else {
-            Bounds2::around(shapes.iter().flatten().copied())
-        };
+        let bounds = Bounds2::around(shapes.iter().flatten().copied()).sane();
         let (span, cells) = (bounds.size(), shapes.len().max(1) as f64);
         // About one cell a shape, but fewer where shapes are so long that each would be listed in thousands.
         let length: f64 = shapes.iter().map(|shape| Bounds2::around(*shape).extent()).sum();

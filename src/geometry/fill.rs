@@ -3,7 +3,7 @@
 use glam::DVec2;
 use i_triangle::int::triangulatable::IntTriangulatable;
 
-use super::{Lattice, Shape};
+use super::{Bounds2, Lattice, LatticeRing, Shape};
 
 /// A shape with its overlaps and crossings resolved.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,12 +17,18 @@ pub struct Filled {
 impl Filled {
     /// Resolves and triangulates a shape.
     pub fn of(shape: &Shape) -> Self {
-        let bounds = shape.bounds();
-        if bounds.is_empty() || !bounds.extent().is_finite() {
-            return Self::default();
-        }
-        let lattice = Lattice::over(bounds);
-        let pieces = lattice.pieces(shape);
+        let lattice = Lattice::over(shape.bounds());
+        Self::of_pieces(&lattice, &lattice.pieces(shape))
+    }
+
+    /// Resolves and triangulates what rings cover by the non-zero rule.
+    pub fn of_rings(rings: &[Vec<DVec2>]) -> Self {
+        let lattice = Lattice::over(Bounds2::around(rings.iter().flatten().copied()));
+        let rings: Vec<_> = rings.iter().map(|ring| lattice.snap(ring)).collect();
+        Self::of_pieces(&lattice, &Lattice::difference(&rings, &[]))
+    }
+
+    fn of_pieces(lattice: &Lattice, pieces: &Vec<Vec<LatticeRing>>) -> Self {
         let mesh = pieces.triangulate().into_triangulation::<u32>();
         let points = lattice.unsnap(&mesh.points);
         Self {

@@ -26,6 +26,7 @@ pub struct Lattice {
 impl Lattice {
     /// The lattice that covers `bounds`, with a margin.
     pub fn over(bounds: Bounds2) -> Self {
+        let bounds = bounds.sane();
         let magnitude = bounds.min.abs().max(bounds.max.abs()).max_element();
         // Far from the origin, stay well above the precision of the coordinates themselves.
         let finest = (bounds.extent() / f64::from(1 << 29)).max(magnitude * 256.0 * f64::EPSILON).max(1e-15);

@@ -14,7 +14,9 @@ pub use bounds::{Bounds, Bounds2, Bounds3};
 pub use cell_grid::CellGrid;
 pub use fill::Filled;
 pub use lattice::{Lattice, LatticeRing};
-pub use plane::{edges, nearest_in_triangle, nearest_on_segment, orient, polyline_length, signed_area, winding};
+pub use plane::{
+    edges, nearest_in_triangle, nearest_on_segment, orient, polyline_length, signed_area, winding, z_order,
+};
 pub use shape::Shape;
 
 /// No coordinate or size may be larger than this.

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::Bounds2;
 use crate::machine::Position;
 
 /// Twice the signed area of a triangle: positive if `a`, `b`, `c` is a positive ring.
@@ -52,4 +53,21 @@ pub fn nearest_in_triangle([a, b, c]: [DVec2; 3], at: DVec2) -> DVec2 {
 /// The length of the lines through the points.
 pub fn polyline_length(points: &[impl Position]) -> f64 {
     points.windows(2).fold(0.0, |sum, pair| sum + pair[0].in_space().distance(pair[1].in_space()))
+}
+
+/// A point's place along a curve that fills the bounds and mostly keeps neighbours together (Morton, 1966).
+/// Distinct points of a [`Lattice`](super::Lattice) over the same bounds have distinct places.
+pub fn z_order(at: DVec2, bounds: Bounds2) -> u64 {
+    let spread = |bits: u32| {
+        let masks = [
+            (16, 0x0000_FFFF_0000_FFFF),
+            (8, 0x00FF_00FF_00FF_00FF),
+            (4, 0x0F0F_0F0F_0F0F_0F0F),
+            (2, 0x3333_3333_3333_3333),
+            (1, 0x5555_5555_5555_5555),
+        ];
+        masks.iter().fold(u64::from(bits), |bits, (shift, mask)| (bits | bits << shift) & mask)
+    };
+    let cell = ((at - bounds.min) / bounds.extent() * f64::from(u32::MAX)).as_uvec2();
+    spread(cell.x) | spread(cell.y) << 1
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{Machine, Timeline, View};
+use super::{Machine, Position, Timeline, View};
 
 /// A stretch of an algorithm with its own pseudo-code. The timeline is divided into phases.
 #[derive(Debug, PartialEq, Eq)]
@@ -79,6 +79,21 @@ impl Probe {
     /// The point of the plan that a downward probe is over.
     pub fn plan(&self) -> DVec2 {
         self.origin.xz()
+    }
+
+    /// How far a point is from the ray's line.
+    pub fn miss(&self, at: impl Position) -> f64 {
+        (at.in_space() - self.origin).reject_from_normalized(self.direction).length()
+    }
+
+    /// The nearest of these numbered points, if it is within reach.
+    pub fn nearest(
+        &self,
+        kind: &'static str,
+        points: impl IntoIterator<Item = (u32, impl Position)>,
+    ) -> Option<Subject> {
+        let misses = points.into_iter().map(|(id, at)| (id, self.miss(at))).filter(|(_, miss)| *miss <= self.reach);
+        misses.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| Subject { kind, id })
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3};
 
-use crate::geometry::{Bounds2, Bounds3};
+use crate::geometry::{Bounds2, Bounds3, Filled};
 
 /// What a shape means. A role looks the same in every lab, and later roles are drawn over earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -201,6 +201,18 @@ impl Marks {
         self
     }
 
+    /// Fills an area of the plan.
+    pub fn fill(&mut self, area: &Filled) -> &mut Self {
+        self.triangles.extend(area.triangles.iter().map(|corners| corners.map(Position::in_space)));
+        self
+    }
+
+    /// Adds line segments.
+    pub fn segments(&mut self, segments: impl IntoIterator<Item = [impl Position; 2]>) -> &mut Self {
+        self.lines.extend(segments.into_iter().map(|ends| ends.map(Position::in_space)));
+        self
+    }
+
     /// Adds a line segment.
     pub fn line<P: Position>(&mut self, from: P, to: P) -> &mut Self {
         self.lines.push([from.in_space(), to.in_space()]);
@@ -219,6 +231,11 @@ impl Marks {
             self.polyline(points).line(last, first);
         }
         self
+    }
+
+    /// Outlines several rings.
+    pub fn outlines(&mut self, rings: &[Vec<DVec2>]) -> &mut Self {
+        rings.iter().fold(self, |marks, ring| marks.outline(ring))
     }
 
     /// Outlines a level circle.
@@ -253,6 +270,12 @@ impl Marks {
     /// Adds a point.
     pub fn dot(&mut self, at: impl Position) -> &mut Self {
         self.dots.push(at.in_space());
+        self
+    }
+
+    /// Adds points.
+    pub fn dots(&mut self, points: &[impl Position]) -> &mut Self {
+        self.dots.extend(points.iter().map(|at| at.in_space()));
         self
     }
 

@@ -1,4 +1,5 @@
 //! What the tests of every lab share.
+#![cfg(test)]
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
 use navlab::machine::{Cue, Timeline, View};

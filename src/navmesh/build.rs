@@ -1,0 +1,123 @@
+//! The pipeline from obstacles to a navmesh: pad, triangulate, label the islands.
+
+mod explain;
+
+use std::sync::Arc;
+
+use super::pad::Pad;
+use super::triangulate::Triangulate;
+use super::{MeshError, NavMesh, PadEvent, Triangles, TriangulateEvent};
+use crate::geometry::{Bounds2, Shape};
+use crate::machine::{Machine, Observer, Status};
+use crate::search::{Components, Labelled};
+
+/// One step of a [`Build`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuildEvent {
+    /// A step of padding.
+    Pad(PadEvent),
+    /// A step of triangulating.
+    Triangulate(TriangulateEvent),
+    /// An island got its label.
+    Flooded(Labelled),
+    /// The mesh is ready.
+    Finished,
+}
+
+#[derive(Clone, Debug)]
+enum Stage {
+    Pad(Pad),
+    Triangulate(Box<Triangulate>),
+    Label(Arc<NavMesh>, Components),
+}
+
+/// Builds a [`NavMesh`], a step at a time.
+#[derive(Clone, Debug)]
+pub struct Build {
+    stage: Stage,
+    /// Whether the stage has made its last step. It stays until the next one, so that its last can be explained.
+    status: Status,
+}
+
+impl Build {
+    /// Begins the mesh of where a disc of `radius` fits: inside `bounds`, and clear of the obstacles.
+    pub fn new(bounds: Bounds2, obstacles: impl Into<Arc<[Shape]>>, radius: f64) -> Self {
+        Self { stage: Stage::Pad(Pad::new(bounds.sane(), obstacles.into(), radius)), status: Status::Running }
+    }
+
+    /// Begins a mesh that keeps the given triangles, so only their islands remain to be found.
+    pub fn from_triangles(triangles: &Triangles) -> Result<Self, MeshError> {
+        triangles.validate()?;
+        let bounds = Bounds2::around(triangles.vertices.iter().copied()).sane();
+        Ok(Self { stage: Stage::label(triangles, bounds), status: Status::Running })
+    }
+
+    /// The mesh, once the last step is made.
+    pub fn mesh(&self) -> Option<&Arc<NavMesh>> {
+        match &self.stage {
+            Stage::Label(mesh, _) if self.status == Status::Done => Some(mesh),
+            _ => None,
+        }
+    }
+
+    /// Makes the remaining steps, and returns the mesh.
+    pub fn finish(mut self) -> NavMesh {
+        loop {
+            if let (Status::Done, Stage::Label(mesh, _)) = (self.step(&mut ()), &self.stage) {
+                let mesh = Arc::clone(mesh);
+                drop(self);
+                return Arc::unwrap_or_clone(mesh);
+            }
+        }
+    }
+
+    fn next_stage(&self) -> Option<Stage> {
+        match &self.stage {
+            Stage::Pad(pad) => Some(Stage::Triangulate(Box::new(Triangulate::new(Arc::clone(pad.outlines()?))))),
+            Stage::Triangulate(done) => Some(Stage::label(&done.triangles(), done.bounds())),
+            Stage::Label(..) => None,
+        }
+    }
+}
+
+impl Stage {
+    fn label(triangles: &Triangles, bounds: Bounds2) -> Self {
+        Self::Label(Arc::new(triangles.assemble(bounds)), Components::new(triangles.triangles.len()))
+    }
+}
+
+impl Machine for Build {
+    type Event = BuildEvent;
+
+    fn step(&mut self, observer: &mut impl Observer<BuildEvent>) -> Status {
+        if self.status == Status::Done {
+            let Some(next) = self.next_stage() else { return Status::Done };
+            self.stage = next;
+        }
+        self.status = match &mut self.stage {
+            Stage::Pad(pad) => pad.step(&mut |event| observer.on(BuildEvent::Pad(event))),
+            Stage::Triangulate(cdt) => cdt.step(&mut |event| observer.on(BuildEvent::Triangulate(event))),
+            Stage::Label(mesh, islands) => {
+                let flood = islands.flood(|triangle| mesh.neighbours(triangle));
+                if flood.is_none() {
+                    Arc::make_mut(mesh).islands = islands.clone();
+                }
+                observer.on(flood.map_or(BuildEvent::Finished, BuildEvent::Flooded));
+                Status::done_if(flood.is_none())
+            }
+        };
+        Status::done_if(self.mesh().is_some())
+    }
+}
+
+impl NavMesh {
+    /// The mesh of where a disc of `radius` fits: inside `bounds`, and clear of the obstacles.
+    pub fn build(bounds: Bounds2, obstacles: impl Into<Arc<[Shape]>>, radius: f64) -> Self {
+        Build::new(bounds, obstacles, radius).finish()
+    }
+
+    /// The mesh that has exactly these triangles.
+    pub fn from_triangles(triangles: &Triangles) -> Result<Self, MeshError> {
+        Build::from_triangles(triangles).map(Build::finish)
+    }
+}

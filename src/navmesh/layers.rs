@@ -1,0 +1,74 @@
+//! The layers that the navmesh's machines draw on, and the picture of a finished mesh.
+
+use std::sync::Arc;
+
+use super::{Edge, NavMesh};
+use crate::machine::{Layer, Num, Probe, Role, Sketch, Subject, View};
+
+/// Space that the agent's radius closes.
+pub const PADDING: Layer = Layer::new("Padding", Role::Padding);
+/// The edges between triangles.
+pub const TRIANGLES: Layer = Layer::new("Triangles", Role::Mesh);
+/// What a search has been through.
+pub const SEARCHED: Layer = Layer::new("Searched", Role::Closed);
+/// What it has still to look at.
+pub const OPEN: Layer = Layer::new("Open", Role::Open);
+/// The links of the search tree.
+pub const PARENTS: Layer = Layer::new("Parents", Role::Parent);
+/// The triangles that A* chose.
+pub const CORRIDOR: Layer = Layer::new("Corridor", Role::Corridor);
+/// The edges between them.
+pub const PORTALS: Layer = Layer::new("Portals", Role::Portal);
+/// A*'s path before the funnel.
+pub const JAGGED: Layer = Layer::new("Jagged path", Role::Rough);
+/// The result.
+pub const PATH: Layer = Layer::new("Path", Role::Path);
+
+/// What a triangle is called as a [`Subject`].
+pub const TRIANGLE: &str = "triangle";
+
+/// The wash that tells an island from the others.
+pub fn island(label: u32) -> Layer {
+    Layer::new("Islands", Role::Tint((label % 8) as u8))
+}
+
+impl NavMesh {
+    /// Its floor and its edges, over the padding.
+    pub fn sketch(&self) -> &Arc<Sketch> {
+        self.sketch.get_or_init(|| {
+            let mut sketch = Sketch::default();
+            sketch.on(PADDING).fan(&self.bounds.corners());
+            self.fill(&mut sketch, Role::Free.into(), 0..self.triangle_count());
+            let lines = sketch.on(TRIANGLES);
+            for edge in (0..self.triangle_count()).flat_map(Edge::of) {
+                if self.twin(edge).is_none_or(|twin| twin.triangle() > edge.triangle()) {
+                    lines.polyline(&self.ends(edge));
+                }
+            }
+            Arc::new(sketch)
+        })
+    }
+
+    pub(super) fn fill(&self, sketch: &mut Sketch, layer: Layer, triangles: impl IntoIterator<Item = u32>) {
+        let marks = sketch.on(layer);
+        triangles.into_iter().for_each(|triangle| _ = marks.triangle(self.triangle(triangle)));
+    }
+
+    pub(super) fn light(&self, sketch: &mut Sketch, role: Role, triangle: u32) {
+        sketch.on(role).triangle(self.triangle(triangle)).outline(&self.triangle(triangle));
+    }
+
+    pub(super) fn pick(&self, probe: &Probe) -> Option<Subject> {
+        self.locate(probe.plan()).map(|spot| Subject { kind: TRIANGLE, id: spot.triangle })
+    }
+
+    pub(super) fn describe(&self, subject: Subject, view: &mut View) {
+        if subject.kind == TRIANGLE && subject.id < self.triangle_count() {
+            view.variable("area", Num(self.area(subject.id)));
+            if let Some(island) = self.islands.label(subject.id) {
+                view.variable("island", island);
+            }
+            self.light(&mut view.sketch, Role::Selected, subject.id);
+        }
+    }
+}

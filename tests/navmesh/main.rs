@@ -1,0 +1,8 @@
+//! The navmesh and its paths, against answers that owe nothing to it.
+#![cfg(test)]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod meshes;
+mod oracle;
+mod paths;
