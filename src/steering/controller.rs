@@ -88,6 +88,15 @@ impl<V: Vector> Controller<V> {
         if total > 0.0 { sum / total } else { V::ZERO }
     }
 
+    /// The agents that the behaviours name.
+    pub fn agents(&self) -> impl Iterator<Item = u32> {
+        let targets = self.rules.iter().flat_map(|rule| {
+            let mut behaviour = rule.behaviour;
+            behaviour.parts().0.into_iter().map(|target| *target).collect::<Vec<_>>()
+        });
+        targets.filter_map(|target| if let Target::Agent(id) = target { Some(id) } else { None })
+    }
+
     /// What is wrong with a controller that was read from a file, in a lab of so many agents.
     pub fn fault(&self, agents: usize) -> Option<String> {
         let is_size = |number: f64| (0.0..=MAX_COORDINATE).contains(&number);

@@ -1,5 +1,19 @@
-//! The flock rows.
+//! The flock rows: boids beside the same rules on flat_spatial, and ORCA beside dodgy_2d on kiddo.
 
-pub fn run(_data: &std::path::Path, _report: &mut crate::report::Report) -> anyhow::Result<()> {
-    Ok(())
+mod avoidance;
+mod boids;
+
+use std::path::Path;
+
+use anyhow::Result;
+use rayon::ThreadPoolBuilder;
+
+use crate::report::Report;
+
+pub fn run(_data: &Path, report: &mut Report) -> Result<()> {
+    ThreadPoolBuilder::new().num_threads(1).build()?.install(|| {
+        boids::versus(report)?;
+        avoidance::versus(report)
+    })?;
+    ThreadPoolBuilder::new().num_threads(2).build()?.install(|| boids::alone(report))
 }
