@@ -68,8 +68,8 @@ impl Rules {
         let (separation, alignment, cohesion, view, noise) = match preset {
             Preset::Birds => ((0.6, 2.0), (1.2, 4.0), (0.25, 5.0), 270.0, 12.0),
             Preset::Swarm => ((0.6, 2.0), (0.0, 2.0), (0.8, 25.0), 360.0, 50.0),
-            Preset::Mill => ((0.6, 2.0), (0.8, 3.0), (0.4, 30.0), 300.0, 8.0),
-            Preset::Parallel => ((0.6, 2.0), (2.0, 12.0), (0.3, 25.0), 330.0, 6.0),
+            Preset::Mill => ((0.6, 2.0), (0.5, 2.6), (0.42, 30.0), 235.0, 8.0),
+            Preset::Parallel => ((0.6, 2.0), (2.5, 16.0), (0.2, 25.0), 360.0, 6.0),
         };
         Self {
             count,
