@@ -86,11 +86,16 @@ fn preset_order<const D: usize>(rules: Rules, seed: u64) -> (f64, f64) {
 #[test]
 fn the_presets_give_a_swarm_a_mill_and_a_parallel_flock() {
     let (low, high) = (0.0..0.3, 0.8..1.01);
-    for (preset, aligned, turning) in [(Preset::Swarm, &low, &low), (Preset::Mill, &low, &high), (Preset::Parallel, &high, &low)] {
+    for (preset, aligned, turning) in
+        [(Preset::Swarm, &low, &low), (Preset::Mill, &low, &high), (Preset::Parallel, &high, &low)]
+    {
         for (seed, count) in [(1, 100), (2, 250)] {
             let rules = Rules::new(preset, count, 1.0);
             for (polarisation, momentum) in [preset_order::<2>(rules.clone(), seed), preset_order::<3>(rules, seed)] {
-                assert!(aligned.contains(&polarisation) && turning.contains(&momentum), "{preset:?}: {polarisation}, {momentum}");
+                assert!(
+                    aligned.contains(&polarisation) && turning.contains(&momentum),
+                    "{preset:?}: {polarisation}, {momentum}"
+                );
             }
         }
     }

@@ -72,6 +72,11 @@ impl Airspace {
         self.habitat.as_ref()
     }
 
+    /// Whether it is a plan, with no height.
+    pub fn is_flat(&self) -> bool {
+        self.size.z == 0.0
+    }
+
     /// Finds the way to the free point nearest to `goal`. Where there is none, the course points nowhere.
     pub fn course(&self, goal: DVec3) -> Arc<Course> {
         let goal = self.habitat.nearest_free(goal).unwrap_or(goal);

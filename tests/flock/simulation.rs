@@ -1,0 +1,68 @@
+use std::sync::Arc;
+
+use navlab::flock::{Airspace, BOID, Brief, Colour, Pointer, Preset, Rules, Setup, Simulation, TICK, WALKER};
+use navlab::glam::{DVec3, dvec2, dvec3};
+use navlab::machine::{Subject, Timeline};
+
+use crate::{common, ground};
+
+fn setup() -> Setup {
+    let level = ground((30.0, 20.0), &[[14.0, 0.0, 15.0, 9.0], [14.0, 11.0, 15.0, 20.0]], 0.4);
+    let trip = |(x, y): (f64, f64)| Brief { to: Some(dvec2(29.0 - x, y)), ..Brief::new(&level, dvec2(x, y), 0.4, 1.4) };
+    Setup {
+        seed: 1,
+        walkers: [(12.0, 9.0), (12.0, 11.0), (17.0, 9.0), (17.0, 11.0)].map(trip).into(),
+        airspace: Airspace::new(level, 1 << 12),
+        wrap: false,
+        flocks: vec![Rules::new(Preset::Birds, 40, 0.5).into()],
+        colour: Colour::Heading,
+        trails: 1.0,
+    }
+}
+
+fn places(simulation: &Simulation) -> Vec<DVec3> {
+    let mut places: Vec<_> =
+        simulation.crowd().walkers().iter().map(|walker| walker.body().position.extend(0.0)).collect();
+    simulation.for_each_boid(|_, boid| places.push(boid.body.position));
+    places
+}
+
+#[test]
+fn a_simulation_rewinds_through_a_lure_and_a_change_of_rules() {
+    let mut timeline = Timeline::simulate(Simulation::new(Arc::new(setup())), TICK);
+    let changed =
+        Arc::new(Setup { flocks: vec![Rules::new(Preset::Mill, 60, 0.5).into()], colour: Colour::Density, ..setup() });
+    timeline.seek(40);
+    timeline.act(|simulation: &mut Simulation| {
+        simulation.point(Some(Pointer { at: dvec3(5.0, 0.0, 5.0), radius: 9.0, pull: 2.0 }))
+    });
+    timeline.seek(80);
+    timeline.act(move |simulation: &mut Simulation| simulation.change(&changed));
+    timeline.seek(150);
+    for subject in [Subject { kind: BOID, id: 55 }, Subject { kind: WALKER, id: 2 }] {
+        assert!(!timeline.describe(subject).variables.is_empty());
+        let inner = timeline.step_into(subject).unwrap();
+        assert!(*inner.steps().end() > 4);
+        common::assert_rewinds(inner);
+    }
+    common::assert_rewinds(timeline);
+}
+
+#[test]
+fn the_frame_rate_changes_nothing() {
+    let after_three_seconds = |frames: u32| {
+        let mut simulation = Simulation::new(Arc::new(setup()));
+        (0..frames).for_each(|_| simulation.elapse(3.0 / f64::from(frames)));
+        places(&simulation)
+    };
+    assert!([20, 90, 433].into_iter().all(|frames| after_three_seconds(frames) == after_three_seconds(180)));
+}
+
+#[test]
+fn a_long_pause_moves_nobody_far() {
+    let mut simulation = Simulation::new(Arc::new(setup()));
+    [3600.0, f64::NAN, -5.0, f64::INFINITY].into_iter().for_each(|seconds| simulation.elapse(seconds));
+    let mut steady = Simulation::new(Arc::new(setup()));
+    (0..30).for_each(|_| steady.elapse(TICK));
+    assert_eq!(places(&simulation), places(&steady));
+}
