@@ -3,12 +3,18 @@
 //! Every algorithm is a [`machine::Machine`]. With `default-features = false` the crate has no window, command line or
 //! importer.
 
+#[cfg(feature = "app")]
+pub mod cli;
 pub mod flight;
 pub mod flock;
+#[cfg(feature = "formats")]
+pub mod formats;
 pub mod geometry;
 pub mod influence;
 pub mod machine;
 pub mod navmesh;
+pub mod picture;
+pub mod scene;
 pub mod search;
 pub mod space;
 pub mod steering;

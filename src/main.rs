@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The navlab program.
+
+fn main() -> std::process::ExitCode {
+    navlab::cli::main()
+}

@@ -45,6 +45,8 @@ pub enum Role {
     Rough,
     /// A level of the perceptual colour scale, from 0 (low) to 255 (high).
     Heat(u8),
+    /// A direction, as a colour on a wheel of 256.
+    Hue(u8),
     /// A strong colour that tells numbered things apart. The first three are green, blue and red.
     Series(u8),
     /// Refused, blocked or going away.
@@ -65,6 +67,8 @@ pub enum Role {
     Start,
     /// Where it ends.
     Goal,
+    /// A hole in the dot under it.
+    Hollow,
     /// Hovered or selected by the user.
     Selected,
     /// Something that the user can drag.
@@ -138,6 +142,13 @@ impl Sketch {
     /// The shapes of one layer, to add to. Keep the result while adding many.
     pub fn on(&mut self, layer: impl Into<Layer>) -> &mut Marks {
         self.layers.entry(layer.into()).or_default()
+    }
+
+    /// Marks a query's start and goal.
+    pub fn ends(&mut self, [start, goal]: [impl Position; 2]) {
+        self.on(Role::Start).dot(start).label(start, "start");
+        self.on(Role::Goal).dot(goal).label(goal, "goal");
+        self.on(Role::Hollow).dot(goal);
     }
 
     /// Adds shapes that seldom change. The window uploads them once, and keeps them while the same `Arc` comes back.

@@ -1,0 +1,103 @@
+//! The command line: one file for each subcommand.
+
+mod check;
+mod convert;
+mod options;
+mod path;
+mod render;
+mod simulate;
+mod trace;
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use options::LevelOptions;
+
+const EXAMPLES: &str = "\
+Examples:
+  navlab                                        open the gallery
+  navlab level.ron                              open a scene, or any level that can be imported
+  navlab path level.ron --from -3,4 --to 80,20  find a path
+  navlab path city.map --queries city.map.scen --json
+  navlab trace level.ron --algorithm astar-edge
+  navlab render level.ron --step 120 --out figure.svg
+  navlab convert city.map city.ron
+
+Exit codes: 0 done (unreachable is an answer), 1 an expectation failed, 2 bad input or usage.";
+
+/// Watch, step and rewind game-navigation algorithms on your own level.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The scene or level to open in the window
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    options: LevelOptions,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Path(path::FindPaths),
+    Simulate(simulate::Simulate),
+    Convert(convert::Convert),
+    Render(render::Render),
+    Trace(trace::Trace),
+}
+
+/// How a command that ran to its end turned out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    Done = 0,
+    BadInput = 2,
+}
+
+/// Runs the program with its own arguments.
+pub fn main() -> ExitCode {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let result = run(Cli::parse(), &mut out).and_then(|verdict| Ok(out.flush().map(|()| verdict)?));
+    let verdict = result.unwrap_or_else(|error| match error.downcast_ref::<io::Error>() {
+        // Whoever was reading, such as `head`, has seen enough.
+        Some(error) if error.kind() == io::ErrorKind::BrokenPipe => Verdict::Done,
+        _ => complain(&error),
+    });
+    ExitCode::from(verdict as u8)
+}
+
+fn run(cli: Cli, out: &mut dyn Write) -> Result<Verdict> {
+    match cli.command {
+        Some(Command::Check(check)) => return check.run(out),
+        Some(Command::Path(path)) => path.run(out)?,
+        Some(Command::Simulate(simulate)) => simulate.run(out)?,
+        Some(Command::Convert(convert)) => convert.run()?,
+        Some(Command::Render(render)) => render.run()?,
+        Some(Command::Trace(trace)) => trace.run(out)?,
+        None => open_window(cli.file, &cli.options)?,
+    }
+    Ok(Verdict::Done)
+}
+
+fn open_window(_file: Option<PathBuf>, _options: &LevelOptions) -> Result<()> {
+    anyhow::bail!("there is no display")
+}
+
+fn complain(error: &anyhow::Error) -> Verdict {
+    remark(format_args!("navlab: {error:#}"));
+    Verdict::BadInput
+}
+
+/// Writes a line to standard error. If even that fails, there is nobody left to tell.
+fn remark(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// A bar on standard error, which shows only on a terminal and only if the work takes a while.
+fn progress_bar(length: u64) -> indicatif::ProgressBar {
+    indicatif::ProgressBar::new(length).with_finish(indicatif::ProgressFinish::AndClear)
+}

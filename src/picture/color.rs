@@ -1,0 +1,50 @@
+//! Colours, and the perceptual scales of heat maps.
+
+/// Red, green, blue and opacity in sRGB, not premultiplied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Color(pub [u8; 4]);
+
+impl Color {
+    /// An opaque colour from `0xRRGGBB`.
+    pub const fn hex(rgb: u32) -> Self {
+        Self((rgb << 8 | 0xFF).to_be_bytes())
+    }
+
+    /// The same colour with its opacity multiplied.
+    pub fn faded(self, opacity: f32) -> Self {
+        let [r, g, b, a] = self.0;
+        Self([r, g, b, (f32::from(a) * opacity).round() as u8])
+    }
+
+    /// The colour at a share, from 0 to 1, of the perceptual scale.
+    pub fn of_share(share: f32) -> Self {
+        // The scale's darkest part would vanish into a dark floor.
+        Self::on(colorous::PLASMA, 0.08 + 0.92 * share.clamp(0.0, 1.0))
+    }
+
+    /// The colour at a share of a full turn, on a scale that ends where it begins.
+    pub fn of_turn(share: f32) -> Self {
+        Self::on(colorous::RAINBOW, share)
+    }
+
+    /// The colour of a heat map's value. A range that spans zero is blue below it and red above. Values near zero fade
+    /// out, so that the level shows through where there is nothing to say.
+    pub fn of_heat(value: f32, [low, high]: [f32; 2]) -> Self {
+        let strength = |share: f32| 0.85 * (4.0 * share.abs()).min(1.0).sqrt();
+        if value.is_nan() {
+            Self([0; 4])
+        } else if low < 0.0 && high > 0.0 {
+            let share = (value / high.max(-low)).clamp(-1.0, 1.0);
+            Self::on(colorous::RED_BLUE, 0.5 - share.signum() * (0.2 + 0.25 * share.abs()))
+                .faded(0.9 * share.abs().sqrt())
+        } else {
+            let share = ((value - low) / (high - low).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+            Self::of_share(share).faded(strength(if high <= 0.0 { 1.0 - share } else { share }))
+        }
+    }
+
+    fn on(scale: colorous::Gradient, share: f32) -> Self {
+        let colorous::Color { r, g, b } = scale.eval_continuous(share.into());
+        Self([r, g, b, 255])
+    }
+}
