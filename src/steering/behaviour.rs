@@ -148,6 +148,30 @@ impl<V: Vector> Behaviour<V> {
         }
     }
 
+    /// The same behaviour with its fixed points moved, or lifted from the plan into space.
+    pub fn map<W>(self, place: impl Fn(V) -> W) -> Behaviour<W> {
+        let map = |target| match target {
+            Target::Goal => Target::Goal,
+            Target::Threat => Target::Threat,
+            Target::Pointer => Target::Pointer,
+            Target::Agent(id) => Target::Agent(id),
+            Target::Point(point) => Target::Point(place(point)),
+        };
+        match self {
+            Self::Seek(target) => Behaviour::Seek(map(target)),
+            Self::Arrive(target) => Behaviour::Arrive(map(target)),
+            Self::Pursue(target) => Behaviour::Pursue(map(target)),
+            Self::Flee { from, range } => Behaviour::Flee { from: map(from), range },
+            Self::Evade { from, range } => Behaviour::Evade { from: map(from), range },
+            Self::Wander => Behaviour::Wander,
+            Self::FollowPath => Behaviour::FollowPath,
+            Self::FollowLeader { leader, range } => Behaviour::FollowLeader { leader: map(leader), range },
+            Self::AvoidObstacles { range } => Behaviour::AvoidObstacles { range },
+            Self::Hide { from, range } => Behaviour::Hide { from: map(from), range },
+            Self::Interpose(one, other) => Behaviour::Interpose(map(one), map(other)),
+        }
+    }
+
     /// The range that it has when none is set, for a body of the given top speed.
     pub fn usual_range(&self, speed: f64) -> f64 {
         let seconds = match self {

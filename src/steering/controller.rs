@@ -5,7 +5,7 @@ use serde_with::skip_serializing_none;
 
 use super::{Behaviour, Memory, Situation, Surroundings, Target, Vector};
 use crate::geometry::MAX_COORDINATE;
-use crate::machine::Observer;
+use crate::machine::{Layer, Observer, Role, View};
 
 /// How the behaviours share the say.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +43,17 @@ pub struct Pull<V> {
     pub velocity: V,
     /// The say that it had. The wish is the mean of the velocities, weighted by this.
     pub say: f64,
+}
+
+impl<V: Vector> Pull<V> {
+    /// Lists a tick's pulls by their share of the say, and draws each as the way that it would go in a second.
+    pub fn show(pulls: &[Self], at: V, view: &mut View) {
+        let total: f64 = pulls.iter().map(|pull| pull.say).sum();
+        for (index, pull) in (3..=u8::MAX).zip(pulls.iter().filter(|pull| pull.say > 0.0)) {
+            view.drawn_variable(pull.name, format!("{:.0}%", 100.0 * pull.say / total), Role::Series(index));
+            view.sketch.on(Layer::new("Behaviours", Role::Series(index))).arrow(at, at + pull.velocity);
+        }
+    }
 }
 
 /// An agent's behaviours. With none, it follows its path.
@@ -86,6 +97,22 @@ impl<V: Vector> Controller<V> {
             total += say;
         }
         if total > 0.0 { sum / total } else { V::ZERO }
+    }
+
+    /// The same controller with its fixed points moved, or lifted from the plan into space.
+    pub fn map<W>(&self, place: impl Fn(V) -> W) -> Controller<W> {
+        let rules = self.rules.iter().map(|rule| Rule { behaviour: rule.behaviour.map(&place), weight: rule.weight });
+        Controller { blend: self.blend, rules: rules.collect() }
+    }
+
+    /// Follows the removal of agents: `renumber` gives an agent's new number. Rules about one that is gone go too.
+    pub fn renumber(&mut self, renumber: impl Fn(u32) -> Option<u32>) {
+        self.rules.retain_mut(|rule| {
+            rule.behaviour.parts().0.into_iter().all(|target| match target {
+                Target::Agent(id) => renumber(*id).map(|new| *id = new).is_some(),
+                _ => true,
+            })
+        });
     }
 
     /// The agents that the behaviours name.

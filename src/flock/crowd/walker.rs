@@ -8,7 +8,7 @@ use super::State;
 use super::mind::Mind;
 use crate::flock::{Ground, TICK};
 use crate::navmesh::Pathfinder;
-use crate::steering::{Body, Controller, Follower, Limits, Memory, Situation, Surroundings, Target, Vector};
+use crate::steering::{Body, Controller, Follower, Limits, Memory, Pull, Situation, Surroundings, Target, Vector};
 
 /// The berth that a walker gives a corner, and how far along its path it looks, in radii.
 const BERTH: f64 = 2.0;
@@ -44,10 +44,23 @@ pub struct Brief {
 }
 
 impl Brief {
+    /// How far a walker sees unless it is told otherwise, in radii.
+    pub const SIGHT: f64 = 40.0;
+
     /// A walker with nothing to do.
     pub fn new(ground: &Arc<Ground>, at: DVec2, radius: f64, speed: f64) -> Self {
         let (ground, limits, steering) = (Arc::clone(ground), Limits::for_speed(speed), Controller::default());
-        Self { ground, at, radius, limits, to: None, wanders: false, chases: None, sight: 40.0 * radius, steering }
+        Self {
+            ground,
+            at,
+            radius,
+            limits,
+            to: None,
+            wanders: false,
+            chases: None,
+            sight: Self::SIGHT * radius,
+            steering,
+        }
     }
 }
 
@@ -69,6 +82,7 @@ pub struct Walker {
     pub(super) waited: f64,
     pub(super) gives_way_to: Option<u32>,
     since_plan: f64,
+    pulls: Vec<Pull<DVec2>>,
     memory: Memory<DVec2>,
 }
 
@@ -86,6 +100,7 @@ impl Walker {
             waited: 0.0,
             gives_way_to: None,
             since_plan: 0.0,
+            pulls: Vec::new(),
             memory: Memory::new(!seed),
         }
     }
@@ -123,6 +138,11 @@ impl Walker {
     /// The velocity that it asked for on the last tick.
     pub fn wish(&self) -> DVec2 {
         self.wish
+    }
+
+    /// What each of its behaviours asked for on the last tick.
+    pub fn pulls(&self) -> &[Pull<DVec2>] {
+        &self.pulls
     }
 
     /// The walker that it made way for on the last tick.
@@ -169,7 +189,9 @@ impl Walker {
         let Brief { limits, ground, steering, radius, .. } = self.brief.as_ref();
         let (body, around) = (&self.body, ground.mesh().as_ref());
         let path = self.route.as_mut().map(|(follower, _)| follower.wish(body, limits, TICK, around));
-        let wish = steering.wish(&Situation { body, limits, dt: TICK, around, path, find }, &mut self.memory, &mut ());
+        let now = Situation { body, limits, dt: TICK, around, path, find };
+        self.pulls.clear();
+        let wish = steering.wish(&now, &mut self.memory, &mut |pull| self.pulls.push(pull));
         self.intent = self.intent.steered(wish, limits, TICK);
         let room = self.distance_left().map_or(1.0, |left| (left / (LOOK_AHEAD * radius)).min(1.0));
         self.wish = DVec2::from_angle(BEAR_RIGHT * self.hindrance * room).rotate(self.intent.velocity);

@@ -10,6 +10,7 @@ use crate::machine::{
     Count, Cue, Explain, Layer, Marks, Num, Phase, Position, Probe, Progress, Role, Row, Sketch, Subject, Table,
     Timeline, View,
 };
+use crate::steering::Pull;
 
 static TICK: Phase = Phase {
     name: "Simulate",
@@ -39,7 +40,7 @@ const RED: u8 = 2;
 
 pub(super) fn state_role(state: State) -> Role {
     match state {
-        State::Idle => Role::Agent,
+        State::Idle => Role::Series(6),
         State::Wander => Role::Series(3),
         State::GoTo => Role::Series(1),
         State::Chase => Role::Series(RED),
@@ -91,7 +92,7 @@ impl Simulation {
                 Some(flock) if flocks[flock].rules.predator => Layer::new("Predators", self.flock_role(flock)),
                 Some(flock) => Layer::new("Boids", self.flock_role(flock)),
                 None if self.setup.colour == Colour::Heading => {
-                    Layer::new("Boids", Role::Hue((shade * 256 / SHADES) as u8))
+                    Layer::new("Boids", Role::Heat((shade * 256 / SHADES) as u8))
                 }
                 // The darkest end of the scale would not show.
                 None => Layer::new("Boids", Role::Heat((64 + shade * 191 / (SHADES - 1)) as u8)),
@@ -105,7 +106,7 @@ impl Simulation {
         for (flock, orders) in self.setup.flocks.iter().enumerate() {
             let Some(course) = &orders.course else { continue };
             sketch.on(Role::Goal).dot(course.goal()).label(course.goal(), format!("goal of flock {flock}"));
-            let middle = either!(&self.flocks, boids => boids.order(flock)).middle;
+            let middle = self.order(flock).middle;
             if let Some(start) = self.setup.airspace.habitat().nearest_free(middle) {
                 sketch
                     .on(Layer::new("Paths", Role::Path).opacity(60))
@@ -152,6 +153,7 @@ impl Simulation {
         view.tables.push(Table::new(&["State", "for"], State::ALL.len(), State::ALL.map(row)));
         draw_path(view.sketch.on(Layer::from(Role::Path).weight(70)), walker);
         view.sketch.on(Role::Selected).circle(walker.body().position, 1.25 * walker.brief().radius);
+        Pull::show(walker.pulls(), walker.body().position, view);
         if let Some(steps) = WalkerSteps::new(&self.crowd, id) {
             steps.show_all(view);
         }

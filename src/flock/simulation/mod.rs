@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use explain::{BOID, WALKER};
 
-use super::{Airspace, Boids, Brief, Change, Crowd, CrowdEvent, Orders, Pointer, Sighting, TICK};
+use super::{Airspace, Boids, Brief, Change, Crowd, CrowdEvent, Order, Orders, Pointer, Sighting, TICK};
 use crate::machine::{Machine, Observer, Status};
 use records::Records;
 
@@ -160,6 +160,11 @@ impl Simulation {
     /// The number of boids in all flocks.
     pub fn boid_count(&self) -> usize {
         self.setup.flocks.iter().map(|flock| flock.rules.count).sum()
+    }
+
+    /// How ordered a flock is.
+    pub fn order(&self, flock: usize) -> Order {
+        either!(&self.flocks, boids => boids.order(flock))
     }
 
     /// Shows each boid with its flock, in no lasting order. Ids count on from one flock to the next.

@@ -58,7 +58,7 @@ impl Simulation {
     }
 
     fn read(&self) -> Reading {
-        let orders = (0..self.setup.flocks.len()).map(|flock| either!(&self.flocks, boids => boids.order(flock)));
+        let orders = (0..self.setup.flocks.len()).map(|flock| self.order(flock));
         let walking = self.crowd.walkers().iter().filter(|walker| walker.state() != State::Idle);
         let paces: f64 = walking.clone().map(|walker| walker.body().speed() / walker.brief().limits.speed).sum();
         let walking = walking.count() as f64;
