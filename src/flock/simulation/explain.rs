@@ -92,7 +92,7 @@ impl Simulation {
                 Some(flock) if flocks[flock].rules.predator => Layer::new("Predators", self.flock_role(flock)),
                 Some(flock) => Layer::new("Boids", self.flock_role(flock)),
                 None if self.setup.colour == Colour::Heading => {
-                    Layer::new("Boids", Role::Heat((shade * 256 / SHADES) as u8))
+                    Layer::new("Boids", Role::Hue((shade * 256 / SHADES) as u8))
                 }
                 // The darkest end of the scale would not show.
                 None => Layer::new("Boids", Role::Heat((64 + shade * 191 / (SHADES - 1)) as u8)),
