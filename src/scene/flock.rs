@@ -4,8 +4,6 @@ mod boids;
 mod stage;
 mod walkers;
 
-use std::sync::Arc;
-
 use glam::{DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
@@ -16,7 +14,7 @@ pub use walkers::WalkerSettings;
 
 use super::check::{self, Checked, Within};
 use super::{LabError, Level, Overrides, Scene, Study, Tracked, is_default};
-use crate::flock::{Colour, Simulation, State, TICK, Urge};
+use crate::flock::{Colour, Simulation, TICK, Urge};
 use crate::machine::{Count, Machine, Position, Progress, Timeline};
 
 /// Flocks and walkers.
@@ -116,7 +114,7 @@ impl Study for FlockStudy {
     }
 
     fn timeline(&self, level: &Level, _: &Progress) -> Result<Timeline, LabError> {
-        Ok(Timeline::simulate(Simulation::new(Arc::clone(&Stage::new(level, None)?.setup)), TICK))
+        Ok(Timeline::simulate(Simulation::new(Stage::new(level, None)?.setup), TICK))
     }
 
     fn simulation(&self, level: &Level) -> Result<Box<dyn super::Simulation>, LabError> {
@@ -149,7 +147,7 @@ impl super::Simulation for Simulation {
             format!("flock {flock}: polarisation {:.2}, angular momentum {:.2}", order.polarisation, order.momentum)
         });
         let walkers = self.crowd().walkers();
-        let idle = walkers.iter().filter(|walker| walker.state() == State::Idle).count();
+        let idle = walkers.iter().filter(|walker| walker.is_resting()).count();
         let crowd = (!walkers.is_empty()).then(|| format!("{idle} of {} at rest", Count(walkers.len(), "walker")));
         flocks.chain(crowd).collect::<Vec<_>>().join("; ")
     }

@@ -2,7 +2,9 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use navlab::flock::{Brief, Crowd, CrowdEvent, Ground, State, TICK, Walker};
+use navlab::geometry::{Bounds2, Shape};
 use navlab::glam::{DVec2, dvec2};
+use navlab::navmesh::{NavMesh, Spot};
 use navlab::steering::{Behaviour, Blend, Controller, Target};
 use rand::Rng;
 
@@ -126,8 +128,8 @@ fn a_perfectly_even_ring_does_not_lock() {
 
 #[test]
 fn a_door_used_both_ways_clears_even_if_only_one_fits() {
-    for (width, depth, each) in [(3.0, 1.0, 28), (1.7, 1.0, 14), (1.0, 1.0, 7), (1.0, 6.0, 4)] {
-        (0..2).for_each(|seed| _ = arrive(&both_ways(width, depth, each, seed), 90.0));
+    for (width, depth, each) in [(3.0, 1.0, 28), (1.7, 1.0, 14), (1.0, 1.0, 28), (1.0, 8.0, 14)] {
+        (0..2).for_each(|seed| _ = arrive(&both_ways(width, depth, each, seed), 150.0));
     }
 }
 
@@ -209,4 +211,36 @@ fn a_crowd_walks_the_same_on_any_threads_and_instruction_set() {
         };
         briefs.iter().zip([900, 25]).map(run).collect::<Vec<_>>()
     });
+}
+
+#[test]
+fn walkers_arrive_through_random_clutter_in_metres_in_pixels_and_far_from_the_origin() {
+    for seed in 0..90 {
+        let (scale, origin) = [(1.0, DVec2::ZERO), (32.0, DVec2::ZERO), (1.0, DVec2::splat(4e5))][seed % 3];
+        let mut rng = common::seeded(seed as u64);
+        let mut point = |size: f64| dvec2(rng.random_range(0.0..size), rng.random_range(0.0..size)) * scale;
+        let block = |_| Shape::Rect { center: origin + point(20.0), size: point(4.0), angle: Some(point(90.0).x) };
+        let blocks: Vec<_> = (0..22).map(block).collect();
+        let mesh =
+            Arc::new(NavMesh::build(Bounds2 { min: origin, max: origin + 20.0 * scale }, blocks, RADIUS * scale));
+        let (level, island) = (Ground::new(Arc::clone(&mesh)), |spot: &Spot| mesh.island(spot.triangle));
+        let mut spots: Vec<Spot> = Vec::new();
+        for spot in (0..80).filter_map(|_| mesh.locate(origin + point(20.0))) {
+            if spots.iter().all(|other| other.at.distance(spot.at) > 1.5 * scale) {
+                spots.push(spot);
+            }
+        }
+        let trips = spots.chunks_exact(2).filter(|ends| island(&ends[0]) == island(&ends[1]));
+        let brief = |ends: &[Spot]| Brief {
+            to: Some(ends[1].at),
+            ..Brief::new(&level, ends[0].at, RADIUS * scale, 1.4 * scale)
+        };
+        let mut crowd = Crowd::new(&trips.map(brief).collect::<Vec<_>>(), 0);
+        let is_there = |walker: &Walker| walker.body().position.distance(walker.brief().to.unwrap()) < RADIUS * scale;
+        let all_arrive = (0..(150.0 / TICK) as u32).any(|_| {
+            crowd.tick(&mut ());
+            crowd.walkers().iter().all(is_there)
+        });
+        assert!(all_arrive, "seed {seed}");
+    }
 }

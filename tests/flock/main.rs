@@ -6,6 +6,7 @@ mod boids;
 #[path = "../common/mod.rs"]
 mod common;
 mod crowds;
+mod scenes;
 mod simulation;
 
 use std::sync::Arc;

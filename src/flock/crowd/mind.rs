@@ -67,6 +67,11 @@ impl Mind {
         Self { state: State::Idle, why, seconds: REST, destination: None, post: None, rng }
     }
 
+    /// Whether it has been on its goal before.
+    pub fn has_arrived(&self) -> bool {
+        self.post.is_some()
+    }
+
     pub fn forget_arrival(&mut self) {
         self.post = None;
     }
@@ -132,7 +137,7 @@ impl Walker {
             State::GoTo if self.is_at_end() && self.ends_short() => (State::Idle, "it can get no nearer"),
             State::GoTo if self.is_at_end() => (State::Idle, "it has arrived"),
             _ if brief.to.is_some() && mind.post.is_none() => (State::GoTo, "it has a goal"),
-            State::Wander if !brief.wanders || self.is_at_end() || self.waited > REST => {
+            State::Wander if !brief.wanders || self.is_at_end() || self.temper.is_out_of_patience() => {
                 (State::Idle, "its stroll is over")
             }
             State::Idle if rested && shoved => (State::GoTo, "it has been moved off its goal"),
@@ -145,7 +150,8 @@ impl Walker {
     /// Whether it is on the end of its path, or as near as others let it come.
     fn is_at_end(&self) -> bool {
         let near = self.distance_left().is_some_and(|left| left < 0.5 * self.brief.radius);
-        self.follower().is_some_and(|follower| follower.has_arrived(&self.body)) || (near && self.is_hindered())
+        self.follower().is_some_and(|follower| follower.has_arrived(&self.body))
+            || (near && (self.is_hindered() || self.is_dawdling()))
     }
 
     fn ends_short(&self) -> bool {

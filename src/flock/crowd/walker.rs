@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::State;
+use super::give_way::Temper;
 use super::mind::Mind;
 use crate::flock::{Ground, TICK};
 use crate::navmesh::Pathfinder;
@@ -78,8 +79,7 @@ pub struct Walker {
     pub(super) wish: DVec2,
     /// The share of its intended speed that it has lately been denied.
     hindrance: f64,
-    /// The seconds that it has been stuck, less a share of those since.
-    pub(super) waited: f64,
+    pub(super) temper: Temper,
     pub(super) gives_way_to: Option<u32>,
     since_plan: f64,
     pulls: Vec<Pull<DVec2>>,
@@ -97,7 +97,7 @@ impl Walker {
             intent: body,
             wish: DVec2::ZERO,
             hindrance: 0.0,
-            waited: 0.0,
+            temper: Temper::default(),
             gives_way_to: None,
             since_plan: 0.0,
             pulls: Vec::new(),
@@ -128,6 +128,16 @@ impl Walker {
     /// What it is doing.
     pub fn state(&self) -> State {
         self.mind.state
+    }
+
+    /// Whether it is idle and no behaviour moves it.
+    pub fn is_resting(&self) -> bool {
+        self.state() == State::Idle && self.is_dawdling()
+    }
+
+    /// Whether it hardly means to move.
+    pub(super) fn is_dawdling(&self) -> bool {
+        self.intent.speed() <= 0.08 * self.brief.limits.speed
     }
 
     /// The path that it follows.
@@ -194,7 +204,11 @@ impl Walker {
         let wish = steering.wish(&now, &mut self.memory, &mut |pull| self.pulls.push(pull));
         self.intent = self.intent.steered(wish, limits, TICK);
         let room = self.distance_left().map_or(1.0, |left| (left / (LOOK_AHEAD * radius)).min(1.0));
-        self.wish = DVec2::from_angle(BEAR_RIGHT * self.hindrance * room).rotate(self.intent.velocity);
+        let bearing = DVec2::from_angle(BEAR_RIGHT * self.hindrance * room);
+        // Bearing into a wall would hold it up further, and so for ever.
+        let feeler = body.position + bearing.rotate(self.intent.heading) * *radius;
+        let bears = self.hindrance > 0.01 && around.sees(body.position, feeler);
+        self.wish = if bears { bearing.rotate(self.intent.velocity) } else { self.intent.velocity };
         self.gives_way_to = None;
     }
 
@@ -208,11 +222,10 @@ impl Walker {
         let heading = self.body.heading.turned_toward(facing, limits.turn_rate.to_radians() * TICK);
         self.body = Body { position, velocity, heading };
 
-        let intended = self.intent.speed();
         let denied =
-            if intended > 0.05 * limits.speed { 1.0 - velocity.dot(self.intent.heading) / intended } else { 0.0 };
+            if self.is_dawdling() { 0.0 } else { 1.0 - velocity.dot(self.intent.heading) / self.intent.speed() };
         self.hindrance += (denied.clamp(0.0, 1.0) - self.hindrance) * TICK / NOTICE;
-        self.waited = (self.waited + if self.hindrance > 0.75 { TICK } else { -0.3 * TICK }).clamp(0.0, 3.0);
+        self.temper.tick(self.hindrance > 0.75);
         self.since_plan += TICK;
     }
 }

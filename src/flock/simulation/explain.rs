@@ -1,6 +1,4 @@
-use std::f64::consts::TAU;
-
-use glam::Vec3Swizzles;
+use glam::{DVec2, Vec3Swizzles};
 
 use super::boid_steps::BoidSteps;
 use super::walker_steps::WalkerSteps;
@@ -38,7 +36,7 @@ const SHADES: usize = 24;
 const MOST_PATHS: usize = 16;
 const RED: u8 = 2;
 
-pub(super) fn state_role(state: State) -> Role {
+fn state_role(state: State) -> Role {
     match state {
         State::Idle => Role::Series(6),
         State::Wander => Role::Series(3),
@@ -48,10 +46,17 @@ pub(super) fn state_role(state: State) -> Role {
     }
 }
 
-pub(super) fn draw_walker(sketch: &mut Sketch, walker: &Walker) {
+/// The colour of a walker's state. One that only its behaviours move is told apart from one that stands.
+pub(super) fn state_layer(walker: &Walker) -> Layer {
+    match walker.state() {
+        State::Idle if !walker.pulls().is_empty() => Layer::new("Steered", Role::Series(4)),
+        state => Layer::new(state.name(), state_role(state)),
+    }
+}
+
+pub(super) fn draw_walker(marks: &mut Marks, walker: &Walker) {
     let (body, radius) = (walker.body(), walker.brief().radius);
-    let layer = Layer::new(walker.state().name(), state_role(walker.state()));
-    sketch.on(layer).disc(body.position, radius).dart(body.position, body.heading, 1.2 * radius);
+    marks.disc(body.position, radius).dart(body.position, body.heading, 1.2 * radius);
 }
 
 pub(super) fn draw_path(marks: &mut Marks, walker: &Walker) {
@@ -82,7 +87,7 @@ impl Simulation {
             let shade = match self.setup.colour {
                 _ if flocks[flock].rules.predator => SHADES + flock,
                 Colour::Flock => SHADES + flock,
-                Colour::Heading => (turns(body.heading.xz()) * SHADES as f64) as usize % SHADES,
+                Colour::Heading => sector(body.heading.xz()),
                 Colour::Density => ((neighbours as f32 / most).sqrt() * (SHADES - 1) as f32) as usize,
             };
             shades[shade].dart(body.position, body.heading, flocks[flock].rules.size);
@@ -91,9 +96,7 @@ impl Simulation {
             let layer = match shade.checked_sub(SHADES) {
                 Some(flock) if flocks[flock].rules.predator => Layer::new("Predators", self.flock_role(flock)),
                 Some(flock) => Layer::new("Boids", self.flock_role(flock)),
-                None if self.setup.colour == Colour::Heading => {
-                    Layer::new("Boids", Role::Hue((shade * 256 / SHADES) as u8))
-                }
+                None if self.setup.colour == Colour::Heading => Layer::new("Boids", hue(shade)),
                 // The darkest end of the scale would not show.
                 None => Layer::new("Boids", Role::Heat((64 + shade * 191 / (SHADES - 1)) as u8)),
             };
@@ -118,7 +121,13 @@ impl Simulation {
     fn show_walkers(&self, view: &mut View) {
         let walkers = self.crowd.walkers();
         for walker in walkers {
-            draw_walker(&mut view.sketch, walker);
+            let by_heading = self.setup.colour == Colour::Heading;
+            let layer = if by_heading {
+                Layer::new("Walkers", hue(sector(walker.body().heading)))
+            } else {
+                state_layer(walker)
+            };
+            draw_walker(view.sketch.on(layer), walker);
             if walkers.len() <= MOST_PATHS {
                 draw_path(view.sketch.on(Layer::new("Paths", Role::Path).weight(50).opacity(50)), walker);
             }
@@ -166,9 +175,14 @@ impl Simulation {
     }
 }
 
-/// The angle of a direction, from 0 to 1.
-fn turns(direction: glam::DVec2) -> f64 {
-    f64::from((direction.y as f32).atan2(direction.x as f32)) / TAU + 0.5
+/// Which of [`SHADES`] nearly equal sectors a direction is in. It is measured round a diamond, which needs no arctangent.
+fn sector(direction: DVec2) -> usize {
+    let half_turns = (1.0 - direction.x / (direction.x.abs() + direction.y.abs())).copysign(direction.y) / 2.0;
+    ((half_turns + 1.0) * (SHADES / 2) as f64 + 0.5) as usize % SHADES
+}
+
+fn hue(sector: usize) -> Role {
+    Role::Hue((sector * 256 / SHADES) as u8)
 }
 
 impl Explain for Simulation {
@@ -186,19 +200,21 @@ impl Explain for Simulation {
     fn sentence(&self, _: &Event) -> String {
         let mut parts = Vec::new();
         if let Some([polarisation, momentum]) = self.latest_order(0) {
-            let motion = match (polarisation > 0.65, momentum > 0.65) {
-                (true, _) => "flies in parallel",
-                (_, true) => "mills",
-                _ => "has no common heading",
+            let motion = match (polarisation, momentum) {
+                (0.8.., _) => "flies in parallel",
+                (..0.35, 0.8..) => "mills",
+                (..0.25, ..0.25) => "has no common heading",
+                _ => "is partly ordered",
             };
             parts.push(format!("Flock 0 {motion}: polarisation {polarisation:.2}, angular momentum {momentum:.2}."));
         }
         let walkers = self.crowd.walkers();
         if !walkers.is_empty() {
-            let walking = walkers.iter().filter(|walker| walker.state() != State::Idle).count();
+            let walking = walkers.iter().filter(|walker| !walker.is_resting()).count();
             parts.push(format!("On the move: {walking} of {}.", Count(walkers.len(), WALKER)));
         }
-        if let Some((tick, id, change)) = self.news.filter(|(_, id, _)| (*id as usize) < walkers.len()) {
+        if let Some((tick, id, change)) = self.news.filter(|(tick, id, _)| *tick > 1 && (*id as usize) < walkers.len())
+        {
             let seconds = tick as f64 * crate::flock::TICK;
             parts.push(format!("At {seconds:.1} s walker {id} changed to {}, since {}.", change.to.name(), change.why));
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::{Flocks, Simulation, either};
-use crate::flock::{State, TICK};
+use crate::flock::{Orders, TICK};
 use crate::machine::{Layer, Plot, Position, Role, Sketch};
 
 /// The ticks between two records.
@@ -16,14 +16,14 @@ const PLOTTED: f64 = 40.0;
 /// The most boids of a flock, and the most walkers, that leave a trail.
 const TRAILED: usize = 500;
 /// The opacities of a trail from its head to its tail, in percent.
-const FADE: [u16; 4] = [42, 28, 16, 7];
+const FADE: [u16; 4] = [55, 38, 22, 10];
 
 #[derive(Clone, Debug)]
 struct Reading {
     seconds: f64,
     /// Each flock's polarisation and angular momentum.
     orders: Vec<[f64; 2]>,
-    /// The share of walkers that are not idle, and their mean share of top speed.
+    /// The share of walkers that are on the move, and their mean share of top speed.
     walkers: [f64; 2],
 }
 
@@ -59,7 +59,7 @@ impl Simulation {
 
     fn read(&self) -> Reading {
         let orders = (0..self.setup.flocks.len()).map(|flock| self.order(flock));
-        let walking = self.crowd.walkers().iter().filter(|walker| walker.state() != State::Idle);
+        let walking = self.crowd.walkers().iter().filter(|walker| !walker.is_resting());
         let paces: f64 = walking.clone().map(|walker| walker.body().speed() / walker.brief().limits.speed).sum();
         let walking = walking.count() as f64;
         Reading {
@@ -70,7 +70,7 @@ impl Simulation {
     }
 
     fn trailed_places(&self) -> Vec<Vec<DVec3>> {
-        let of_flock = |(flock, orders): (usize, &crate::flock::Orders)| {
+        let of_flock = |(flock, orders): (usize, &Orders)| {
             let mut places = vec![DVec3::ZERO; orders.rules.count.min(TRAILED)];
             either!(&self.flocks, boids => for boid in boids.flock(flock).filter(|boid| (boid.id as usize) < TRAILED) {
                 places[boid.id as usize] = boid.body.position;

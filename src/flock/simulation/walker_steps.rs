@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, Vec2};
 
 use super::WALKER;
-use super::explain::{draw_path, draw_walker};
+use super::explain::{draw_path, draw_walker, state_layer};
 use crate::flock::Crowd;
 use crate::flock::orca::{HalfPlane, Reasoning};
 use crate::machine::{
@@ -60,7 +60,7 @@ impl WalkerSteps {
     pub fn new(crowd: &Crowd, id: u32) -> Option<Self> {
         let (walker, reasoning) = (crowd.walkers().get(id as usize)?, crowd.reasoning(id as usize)?);
         let mut backdrop = Sketch::default();
-        crowd.walkers().iter().for_each(|walker| draw_walker(&mut backdrop, walker));
+        crowd.walkers().iter().for_each(|walker| draw_walker(backdrop.on(state_layer(walker)), walker));
         draw_path(backdrop.on(Layer::from(Role::Path).weight(50).opacity(50)), walker);
         let mut steps = vec![Step::Wished];
         for (index, constraint) in reasoning.constraints.iter().enumerate() {
