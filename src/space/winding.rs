@@ -17,6 +17,8 @@ pub(super) const INSIDE: f64 = 0.5;
 const FAR: f64 = 2.0;
 /// Near a hole, at most this many points go by the verdict of the two around them.
 const LONGEST_LEAKY_RUN: usize = 16;
+/// They do so only where the winding number is this close to a whole one, which shows that the hole looks small.
+const CALM: f64 = 0.15;
 
 #[derive(Debug)]
 pub(super) struct Winding {
@@ -116,7 +118,9 @@ pub fn classify(count: usize, leaky: bool, winding: impl Fn(usize) -> f64, mut i
     }
     while let Some(&high) = pending.last() {
         let agree = (low.1 - high.1).abs() < low.1.abs().min(high.1.abs());
-        if high.0 - low.0 == 1 || (agree && (!leaky || high.0 - low.0 <= LONGEST_LEAKY_RUN)) {
+        let is_calm = [low.1, high.1].iter().all(|margin| (margin + INSIDE - (margin + INSIDE).round()).abs() < CALM);
+        let longest = if is_calm { LONGEST_LEAKY_RUN } else { 1 };
+        if high.0 - low.0 == 1 || (agree && (!leaky || high.0 - low.0 <= longest)) {
             if low.1 > 0.0 {
                 (low.0..high.0).for_each(&mut inside);
             }

@@ -1,0 +1,163 @@
+//! Chooses which leaves to draw, so that a volume of any size can be read.
+
+use std::ops::RangeInclusive;
+
+use glam::DVec3;
+
+use super::{Cube, Fill, Leaf, Structure, Volume};
+use crate::flight::layers::{FREE, INSIDE, POCKETS, REBUILT, SKIN};
+use crate::geometry::Bounds3;
+use crate::machine::{Layer, Sketch};
+use crate::space::{Ray, corners};
+
+/// More leaves than this are a fog, and are left out from the smallest up.
+const MOST_DRAWN: usize = 250_000;
+
+/// A plane across one axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cut {
+    /// 0, 1 or 2 for x, y or z.
+    pub axis: usize,
+    /// The coordinate at which it cuts.
+    pub at: f64,
+}
+
+/// Which kinds of leaf are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Showing {
+    /// Both.
+    #[default]
+    All,
+    /// Blocked ones only.
+    Blocked,
+    /// Free ones only.
+    Free,
+}
+
+/// A way of looking at a volume.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lens {
+    /// With a cut, only the leaves that it passes through are drawn, as squares on it.
+    pub cut: Option<Cut>,
+    /// The depths that are drawn. A whole chunk has depth 0.
+    pub depths: RangeInclusive<u32>,
+    /// The kinds that are drawn.
+    pub showing: Showing,
+}
+
+impl Lens {
+    /// The leaves that it lets through.
+    pub fn sketch(&self, volume: &Volume) -> Sketch {
+        let mainland = volume.largest_island();
+        let mut leaves = Vec::new();
+        volume.leaves(
+            |cube| self.is_cut(volume, cube),
+            |cube, fill| leaves.extend(self.shows(volume, cube, fill).then_some((cube, fill))),
+        );
+        if leaves.len() > MOST_DRAWN {
+            leaves.select_nth_unstable_by_key(MOST_DRAWN, |(cube, _)| -cube.size);
+            leaves.truncate(MOST_DRAWN);
+        }
+        let mut sketch = Sketch::default();
+        for layer in [FREE, POCKETS, SKIN, INSIDE] {
+            let layer_of = |fill: &Fill| match fill {
+                Fill::Free(island) if island.is_none() || *island == mainland => FREE,
+                Fill::Free(_) => POCKETS,
+                Fill::Skin => SKIN,
+                Fill::Inside => INSIDE,
+            };
+            let cubes = leaves.iter().filter(|(_, fill)| layer_of(fill) == layer).map(|(cube, _)| *cube);
+            self.draw(volume, cubes, layer, &mut sketch);
+        }
+        sketch
+    }
+
+    /// The leaves that the latest edit made, wherever the cut is.
+    pub fn flash(&self, volume: &Volume, opacity: u16) -> Sketch {
+        let mut sketch = Sketch::default();
+        let fresh = volume.fresh_leaves().into_iter().filter(|(cube, fill)| self.shows(volume, *cube, *fill));
+        sketch
+            .on(REBUILT.opacity(opacity))
+            .boxes
+            .extend(fresh.take(MOST_DRAWN).map(|(cube, _)| volume.frame.bounds_of(cube)));
+        sketch
+    }
+
+    /// The free node under a ray: on the cut, or with no cut the one in front of the first solid.
+    pub fn pick(&self, volume: &Volume, ray: Ray) -> Option<Leaf> {
+        let solid = volume.space.cast(ray, |solid| !solid.flags.no_fly).map(|(_, t)| t);
+        let at = match self.cut {
+            Some(Cut { axis, at }) => {
+                let t = ray
+                    .on_plane(DVec3::splat(at), DVec3::AXES[axis])
+                    .filter(|t| solid.is_none_or(|solid| *t < solid))?;
+                ray.at(t)
+            }
+            None => volume.nearest_free(ray.at(solid?), None)?.0,
+        };
+        volume.leaf_at(at).filter(|leaf| self.shows(volume, leaf.cube, Fill::Free(None)))
+    }
+
+    fn is_cut(&self, volume: &Volume, cube: Cube) -> bool {
+        self.cut.is_none_or(|Cut { axis, at }| {
+            let cell = volume.frame.cell_at(volume.frame.to_cells(DVec3::splat(at)))[axis];
+            (cube.min[axis]..cube.min[axis] + cube.size).contains(&cell)
+        })
+    }
+
+    fn shows(&self, volume: &Volume, cube: Cube, fill: Fill) -> bool {
+        let hidden = if matches!(fill, Fill::Free(_)) { Showing::Blocked } else { Showing::Free };
+        let is_grid = volume.settings.structure == Structure::Grid;
+        self.showing != hidden
+            && (is_grid || self.depths.contains(&(volume.frame.depth() - cube.size.trailing_zeros())))
+    }
+
+    fn draw(&self, volume: &Volume, cubes: impl Iterator<Item = Cube>, layer: Layer, sketch: &mut Sketch) {
+        let mut boxes = cubes.map(|cube| volume.frame.bounds_of(cube)).peekable();
+        if boxes.peek().is_none() {
+            return;
+        }
+        let marks = sketch.on(layer);
+        let Some(Cut { axis, at }) = self.cut else { return marks.boxes.extend(boxes) };
+        let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
+        for mut square in boxes {
+            (square.min[axis], square.max[axis]) = (at, at);
+            let ring = [0, 1 << u, 1 << u | 1 << v, 1 << v].map(|corner| corners(square)[corner]);
+            marks.outline(&ring);
+            if layer != FREE {
+                marks.fan(&ring);
+            }
+            if volume.settings.structure == Structure::Grid {
+                marks.segments([u, v].into_iter().flat_map(|across| rulings(square, across, volume.frame.cell())));
+            }
+        }
+    }
+}
+
+/// The lines that divide a flat box into cells along one axis.
+fn rulings(square: Bounds3, axis: usize, cell: f64) -> impl Iterator<Item = [DVec3; 2]> {
+    (1..(square.size()[axis] / cell - 1e-6).ceil() as u32).map(move |line| {
+        [square.min, square.max].map(|mut end| {
+            end[axis] = square.min[axis] + f64::from(line) * cell;
+            end
+        })
+    })
+}
+
+impl Volume {
+    /// The island with the most room, once islands are labelled.
+    pub fn largest_island(&self) -> Option<u32> {
+        if self.islands.count() <= 1 || !self.islands.is_complete() {
+            return self.islands.label(0);
+        }
+        let mut rooms = vec![0.0; self.islands.count()];
+        for (index, chunk) in self.chunks.iter().enumerate() {
+            let origin = self.frame.chunk_cube(index).min;
+            for leaf in 0..chunk.leaf_count() {
+                rooms[self.island_of(index, leaf)? as usize] +=
+                    self.frame.clipped(chunk.leaf(leaf, origin)).size().element_product();
+            }
+        }
+        (0..).zip(rooms).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(island, _)| island)
+    }
+}
