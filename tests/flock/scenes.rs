@@ -1,6 +1,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use navlab::glam::{DVec3, dvec3};
 use navlab::scene::flock::Stage;
 use navlab::scene::{Lab, Level, Tracked};
 
@@ -86,4 +87,30 @@ fn a_slider_rebuilds_nothing_slow() {
     let (old, new) = (&before.setup, stage(2.0, Some(&before)).setup);
     assert!(Arc::ptr_eq(&old.airspace, &new.airspace) && Arc::ptr_eq(&old.walkers[0].ground, &new.walkers[0].ground));
     assert!(Arc::ptr_eq(old.flocks[0].course.as_ref().unwrap(), new.flocks[0].course.as_ref().unwrap()));
+}
+
+#[test]
+fn boids_in_space_stay_out_of_solids_and_cross_a_wall_to_their_goal() {
+    let text = "(version: 1, lab: Flock,
+        space: (bounds: (min: (0, 0, 0), max: (80, 30, 40)), solids: [
+            (shape: Box(center: (40, 9, 20), size: (0.05, 18, 60))),
+            (shape: Sphere(center: (20, 15, 20), radius: 6)),
+        ]),
+        flock: (boids: [(count: 150, at: (8, 20), to: (66, 20), height: 9)]))";
+    let level = Level::parse(text, Path::new("test.ron")).unwrap();
+    let mut simulation = Lab::Flock.study().simulation(&level).unwrap();
+    let places = |agents: Vec<Tracked>| agents.into_iter().map(|agent| DVec3::from(agent.at)).collect::<Vec<_>>();
+    let mut before = places(simulation.agents());
+    for _ in 0..1800 {
+        simulation.tick();
+        let now = places(simulation.agents());
+        for (from, to) in before.iter().zip(&now) {
+            assert!(
+                to.distance(dvec3(20.0, 15.0, 20.0)) > 6.0 && ((from.x < 40.0) == (to.x < 40.0) || to.y > 18.0),
+                "{to}"
+            );
+        }
+        before = now;
+    }
+    assert!(before.iter().all(|at| at.distance(dvec3(66.0, 9.0, 20.0)) < 15.0));
 }

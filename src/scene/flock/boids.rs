@@ -97,7 +97,7 @@ pub struct BoidSettings {
 /// The box that boids fly in, which has no height in the plan.
 fn sky(scene: &Scene) -> Bounds3 {
     if FlockSettings::is_in_space(scene) {
-        scene.space.as_ref().map_or(Bounds3::around([DVec3::ZERO, DVec3::ONE]), |space| space.bounds)
+        scene.space().bounds
     } else {
         Bounds3::around(scene.plan().bounds.corners().map(Position::in_space))
     }

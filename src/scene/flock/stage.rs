@@ -5,27 +5,66 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::FlockSettings;
+use crate::flight::{Structure, Volume, VolumeSettings};
 use crate::flock::{Airspace, Course, Ground, Orders, Setup};
 use crate::geometry::Bounds3;
 use crate::machine::Position;
 use crate::navmesh::NavMesh;
 use crate::scene::{LabError, Level, Plan};
+use crate::space::Space;
 
 /// The most navmeshes that walkers of different radii get.
 const MESHES: usize = 8;
+/// The cells of an airspace in space, or for many small boids.
+const FINE: usize = 1 << 18;
 
 /// A setup, with the slow parts that went into it.
 #[derive(Clone)]
 pub struct Stage {
     /// What the simulation is told.
     pub setup: Arc<Setup>,
-    level: Level,
-    /// The number of cells in the airspace.
-    cells: usize,
+    plan: Arc<Plan>,
+    sky: Sky,
     /// By the radius that they are padded for.
     grounds: Vec<(f64, Arc<Ground>)>,
     /// By the goal that was asked for.
     courses: Vec<(DVec3, Arc<Course>)>,
+}
+
+/// What an airspace is made from, besides the plan.
+#[derive(Clone)]
+enum Sky {
+    /// There are no boids.
+    Empty,
+    Plan {
+        cells: usize,
+    },
+    Space(Arc<Space>, VolumeSettings),
+}
+
+impl Sky {
+    fn of(level: &Level) -> Self {
+        let scene = &level.scene;
+        match scene.flock.boid_count() {
+            _ if FlockSettings::is_in_space(scene) => {
+                let settings = scene.flight.volume(scene.space().bounds);
+                Self::Space(level.space(), VolumeSettings { fill: true, structure: Structure::Octree, ..settings })
+            }
+            0 => Self::Empty,
+            count => Self::Plan { cells: if count > 5000 { FINE } else { FINE / 4 } },
+        }
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Empty, Self::Empty) => true,
+            (Self::Plan { cells }, Self::Plan { cells: others }) => cells == others,
+            (Self::Space(space, settings), Self::Space(other, others)) => {
+                Arc::ptr_eq(space, other) && settings == others
+            }
+            _ => false,
+        }
+    }
 }
 
 /// The entry for a key, from this stage's own, from the last stage's, or newly made.
@@ -67,8 +106,7 @@ impl Stage {
     /// Builds the meshes, the airspace and the courses that a level needs and `earlier` does not have.
     pub fn new(level: &Level, earlier: Option<&Self>) -> Result<Self, LabError> {
         let (scene, plan, own) = (&level.scene, level.scene.plan(), &level.scene.flock);
-        let earlier = earlier
-            .filter(|earlier| earlier.level.scene.plan == scene.plan && earlier.level.scene.space == scene.space);
+        let earlier = earlier.filter(|earlier| earlier.plan == plan);
         let mut grounds = Vec::new();
         let mut ground = |radius| {
             shared(&mut grounds, earlier.map_or(&[], |stage| &stage.grounds), radius, || ground(&plan, radius))
@@ -83,22 +121,17 @@ impl Stage {
             walkers.push(walker.brief(&plan, &ground));
         }
 
-        let in_space = FlockSettings::is_in_space(scene);
-        let cells = if own.flocks().is_empty() {
-            0
-        } else if in_space || own.boid_count() > 5000 {
-            1 << 18
-        } else {
-            1 << 16
-        };
-        let earlier = earlier
-            .filter(|earlier| earlier.cells == cells && FlockSettings::is_in_space(&earlier.level.scene) == in_space);
-        let airspace = match earlier {
-            Some(earlier) => Arc::clone(&earlier.setup.airspace),
-            None if in_space => Airspace::new(volume(level)?, cells),
-            None if cells == 0 => Airspace::new(Bounds3::around(plan.bounds.corners().map(Position::in_space)), cells),
+        let sky = Sky::of(level);
+        let earlier = earlier.filter(|earlier| earlier.sky.is(&sky));
+        let airspace = match (earlier, &sky) {
+            (Some(earlier), _) => Arc::clone(&earlier.setup.airspace),
+            (_, Sky::Empty) => Airspace::new(Bounds3::around(plan.bounds.corners().map(Position::in_space)), 0),
             // A slight padding keeps a boid off the wall itself when its position is rounded.
-            None => Airspace::new(ground(plan.unit() / 50.0)?, cells),
+            (_, Sky::Plan { cells }) => Airspace::new(ground(plan.unit() / 50.0)?, *cells),
+            (_, Sky::Space(space, settings)) => {
+                let volume = Volume::new(Arc::clone(space), *settings);
+                Airspace::new(volume.map_err(|error| LabError::Refused(error.to_string()))?, FINE)
+            }
         };
         if own.boid_count() > 0 && airspace.habitat().nearest_free(airspace.habitat().bounds().center()).is_none() {
             return Err(LabError::Refused("this level has no free space for boids".into()));
@@ -114,10 +147,6 @@ impl Stage {
         let (wrap, colour, trails) =
             (own.wrap.unwrap_or(false), own.colour.unwrap_or_default(), own.trails.unwrap_or(0.0));
         let setup = Arc::new(Setup { seed: scene.seed(), airspace, wrap, flocks, walkers, colour, trails });
-        Ok(Self { setup, level: level.clone(), cells, grounds, courses })
+        Ok(Self { setup, plan, sky, grounds, courses })
     }
-}
-
-fn volume(level: &Level) -> Result<Bounds3, LabError> {
-    level.scene.space.as_ref().map(|space| space.bounds).ok_or(LabError::Lacks("space"))
 }
