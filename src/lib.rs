@@ -4,6 +4,8 @@
 //! importer.
 
 #[cfg(feature = "app")]
+pub mod app;
+#[cfg(feature = "app")]
 pub mod cli;
 pub mod flight;
 pub mod flock;

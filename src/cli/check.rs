@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{LevelOptions, Verdict, complain};
-use crate::formats::{QuerySet, extension};
+use crate::formats::QuerySet;
 use crate::machine::{Count, Num};
 use crate::scene::{Lab, Plan, Scene};
 
@@ -40,7 +40,7 @@ impl Check {
     }
 
     fn contents(&self, file: &Path) -> Result<Vec<String>> {
-        if QuerySet::EXTENSIONS.contains(&extension(file).as_str()) {
+        if QuerySet::is_one(file) {
             return Ok(vec![Count(QuerySet::read(file)?.queries.len(), "query").to_string()]);
         }
         Ok(describe(&self.options.open(file)?.scene))

@@ -78,13 +78,9 @@ fn run(cli: Cli, out: &mut dyn Write) -> Result<Verdict> {
         Some(Command::Convert(convert)) => convert.run()?,
         Some(Command::Render(render)) => render.run()?,
         Some(Command::Trace(trace)) => trace.run(out)?,
-        None => open_window(cli.file, &cli.options)?,
+        None => crate::app::open(cli.file.as_deref(), |scene| cli.options.apply(scene))?,
     }
     Ok(Verdict::Done)
-}
-
-fn open_window(_file: Option<PathBuf>, _options: &LevelOptions) -> Result<()> {
-    anyhow::bail!("there is no display")
 }
 
 fn complain(error: &anyhow::Error) -> Verdict {

@@ -37,7 +37,7 @@ pub fn open(path: &Path) -> Result<Level, FileError> {
             "map" => benchmark(grid_map::read(&read_text(path)?)?),
             "mesh" => benchmark(polygon_mesh::read(&read_text(path)?)?),
             "3dmap" | "obj" => space::open(path)?,
-            other if QuerySet::EXTENSIONS.contains(&other) => {
+            _ if QuerySet::is_one(path) => {
                 return Err(FileError::new("this is a list of queries, not a level; give it to --queries"));
             }
             _ => {

@@ -30,10 +30,12 @@ pub struct QuerySet {
 }
 
 impl QuerySet {
-    /// The extensions that [`read`](Self::read) knows. Any other file is tried as CSV.
-    pub const EXTENSIONS: &[&str] = &["scen", "3dscen", "csv", "tsv"];
+    /// Whether a file's name says that it holds queries.
+    pub fn is_one(path: &Path) -> bool {
+        ["scen", "3dscen", "csv", "tsv"].contains(&extension(path).as_str())
+    }
 
-    /// Reads a file of queries.
+    /// Reads a file of queries. One of an unknown kind is tried as CSV.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let text = read_text(path)?;
         let set = match extension(path).as_str() {

@@ -5,17 +5,20 @@ use std::fmt::{self, Write};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::geometry::Bounds2;
-use crate::machine::{HeatMap, Layer, Marks, Position, Sketch};
+use crate::machine::{HeatMap, Layer, Marks, Position};
 use crate::picture::{Color, Style, Theme};
 
+/// The usual width of a picture, in pixels.
+pub const WIDTH: f64 = 1200.0;
 const MARGIN: f64 = 32.0;
 const CAPTION_SIZE: f64 = 16.0;
 
-/// Draws a sketch of the plan so that `bounds` is `width` pixels wide, with a caption under it.
-pub fn draw(sketch: &Sketch, bounds: Bounds2, width: f64, caption: &str, theme: &Theme) -> String {
+/// Draws layers of the plan so that `bounds` is `width` pixels wide, with a caption under it.
+pub fn draw(mut layers: Vec<(Layer, &Marks)>, bounds: Bounds2, width: f64, caption: &str, theme: &Theme) -> String {
+    layers.sort_by_key(|(layer, _)| layer.role);
     let mut page = Page { svg: String::new(), bounds, scale: (width - 2.0 * MARGIN).max(1.0) / bounds.size().x, theme };
     // Writing to a string cannot fail.
-    let _ = page.draw(sketch, width, caption);
+    let _ = page.draw(&layers, width, caption);
     page.svg
 }
 
@@ -53,7 +56,7 @@ fn wrapped(text: &str, letters: usize) -> Vec<String> {
 }
 
 impl Page<'_> {
-    fn draw(&mut self, sketch: &Sketch, width: f64, caption: &str) -> fmt::Result {
+    fn draw(&mut self, layers: &[(Layer, &Marks)], width: f64, caption: &str) -> fmt::Result {
         let caption = wrapped(caption, ((width - 2.0 * MARGIN) / (0.55 * CAPTION_SIZE)) as usize);
         let bottom = (self.bounds.size().y * self.scale + 2.0 * MARGIN).round();
         let height = bottom + 1.5 * CAPTION_SIZE * caption.len() as f64;
@@ -68,7 +71,6 @@ impl Page<'_> {
             r#"<svg width="{width}" height="{}" stroke-linecap="round" stroke-linejoin="round">"#,
             bottom - 4.0
         )?;
-        let layers = sketch.all_layers();
         for pass in [Self::areas, Self::strokes, Self::bodies, Self::labels] {
             layers.iter().try_for_each(|(layer, marks)| pass(self, self.theme.style(*layer), *layer, marks))?;
         }

@@ -166,11 +166,9 @@ impl Sketch {
         &self.included
     }
 
-    /// Its own layers and those of all that it includes, in drawing order.
+    /// Its own layers and those of all that it includes.
     pub fn all_layers(&self) -> Vec<(Layer, &Marks)> {
-        let mut all: Vec<_> = self.included.iter().flat_map(|part| part.all_layers()).chain(self.layers()).collect();
-        all.sort_by_key(|(layer, _)| layer.role);
-        all
+        self.included.iter().flat_map(|part| part.all_layers()).chain(self.layers()).collect()
     }
 }
 
@@ -179,6 +177,8 @@ impl Sketch {
 pub struct Marks {
     /// Heat maps on the plan.
     pub heat_maps: Vec<Arc<HeatMap>>,
+    /// Triangles of shaded solids in space, with a normal at each corner. Opaque ones hide what is behind them.
+    pub facets: Vec<[(DVec3, Vec3); 3]>,
     /// Filled triangles.
     pub triangles: Vec<[DVec3; 3]>,
     /// Line segments.

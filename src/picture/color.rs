@@ -1,5 +1,7 @@
 //! Colours, and the perceptual scales of heat maps.
 
+use crate::machine::HeatMap;
+
 /// Red, green, blue and opacity in sRGB, not premultiplied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color(pub [u8; 4]);
@@ -47,4 +49,23 @@ impl Color {
         let colorous::Color { r, g, b } = scale.eval_continuous(share.into());
         Self([r, g, b, 255])
     }
+}
+
+/// A heat map's width and height, and its cells as premultiplied pixels.
+pub fn heat_pixels(map: &HeatMap) -> ([usize; 2], Vec<[u8; 4]>) {
+    const LEVELS: usize = 1024;
+    let [low, high] = map.range;
+    let step = (high - low).max(f32::MIN_POSITIVE) / LEVELS as f32;
+    // Counted from zero, so that zero itself stays clear.
+    let first = (low / step).floor();
+    let pixel = |level: usize| {
+        let Color([r, g, b, a]) = Color::of_heat((first + level as f32) * step, map.range);
+        let [r, g, b] = [r, g, b].map(|channel| (u16::from(channel) * u16::from(a) / 255) as u8);
+        [r, g, b, a]
+    };
+    let scale: Vec<_> = (0..=LEVELS).map(pixel).collect();
+    let height = map.values.len().checked_div(map.width).unwrap_or(0);
+    let color =
+        |value: &f32| if value.is_nan() { [0; 4] } else { scale[((value / step - first + 0.5) as usize).min(LEVELS)] };
+    ([map.width, height], map.values[..map.width * height].iter().map(color).collect())
 }

@@ -2,8 +2,9 @@
 
 mod color;
 mod plan;
+pub mod space;
 mod theme;
 
-pub use color::Color;
+pub use color::{Color, heat_pixels};
 pub use plan::{OBSTACLES, PlanPicture};
 pub use theme::{Style, Theme};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::geometry::Filled;
+use crate::geometry::{Bounds2, Filled};
 use crate::machine::{Layer, Role, Sketch};
 use crate::scene::{Obstacle, Plan};
 
@@ -16,7 +16,7 @@ pub struct PlanPicture {
     plan: Option<Arc<Plan>>,
     sketch: Arc<Sketch>,
     /// By the obstacle's address, which `plan` keeps from being reused.
-    filled: HashMap<usize, Arc<Filled>>,
+    filled: HashMap<usize, Arc<(Filled, Bounds2)>>,
 }
 
 impl PlanPicture {
@@ -32,9 +32,11 @@ impl PlanPicture {
             sketch.on(Role::Mesh).outline(&plan.bounds.corners());
             let (marks, known) = (sketch.on(OBSTACLES), std::mem::take(&mut self.filled));
             for obstacle in &plan.obstacles {
-                let filled =
-                    known.get(&address(obstacle)).cloned().unwrap_or_else(|| Arc::new(Filled::of(&obstacle.shape)));
-                marks.fill(&filled).outlines(&filled.rings);
+                let filled = known
+                    .get(&address(obstacle))
+                    .cloned()
+                    .unwrap_or_else(|| Arc::new((Filled::of(&obstacle.shape), obstacle.shape.bounds())));
+                marks.fill(&filled.0).outlines(&filled.0.rings);
                 self.filled.insert(address(obstacle), filled);
             }
             (self.plan, self.sketch) = (Some(Arc::clone(plan)), Arc::new(sketch));
@@ -44,7 +46,12 @@ impl PlanPicture {
 
     /// The resolved outline of an obstacle of the latest plan.
     pub fn filled(&self, obstacle: &Arc<Obstacle>) -> Option<&Filled> {
-        self.filled.get(&address(obstacle)).map(Arc::as_ref)
+        self.filled.get(&address(obstacle)).map(|known| &known.0)
+    }
+
+    /// The bounds of an obstacle of the latest plan.
+    pub fn bounds(&self, obstacle: &Arc<Obstacle>) -> Bounds2 {
+        self.filled.get(&address(obstacle)).map_or(Bounds2::EMPTY, |known| known.1)
     }
 }
 

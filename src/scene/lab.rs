@@ -37,6 +37,11 @@ impl Lab {
         ["navmesh", "flight", "influence", "flock", "traffic", "terrain"][self as usize]
     }
 
+    /// Its name in the window.
+    pub fn title(self) -> &'static str {
+        ["Navmesh", "Flight", "Influence", "Flock", "Traffic", "Terrain"][self as usize]
+    }
+
     /// What it can do with a level.
     pub fn study(self) -> &'static dyn Study {
         match self {
@@ -52,7 +57,7 @@ impl Lab {
 
 impl fmt::Display for Lab {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
+        f.write_str(self.title())
     }
 }
 
@@ -104,6 +109,40 @@ impl Overrides {
         match left_over.into_iter().find(|(is_set, _)| *is_set) {
             Some((_, option)) => Err(LabError::Lacks(option)),
             None => scene.validate().map_err(|fault| LabError::Refused(fault.to_string())),
+        }
+    }
+}
+
+/// A place on a lab's timeline.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Moment {
+    /// The result, or five seconds into a simulation.
+    End,
+    /// A step, counted from 1.
+    Step(u64),
+    /// A time in a simulation.
+    Seconds(f64),
+}
+
+impl Moment {
+    /// Takes a timeline there.
+    pub fn find(self, timeline: &mut Timeline) -> Result<(), LabError> {
+        const USUAL_SECONDS: f64 = 5.0;
+        let last = *timeline.steps().end();
+        timeline.seek(last);
+        let at = |seconds: f64| {
+            Some((last as f64 + (seconds - timeline.seconds()?) / timeline.tick()?).round().max(1.0) as u64)
+        };
+        let step = match self {
+            Self::End => at(USUAL_SECONDS).unwrap_or(last),
+            Self::Step(step) => step,
+            Self::Seconds(seconds) => at(seconds).ok_or(LabError::Lacks("simulation"))?,
+        };
+        timeline.seek(step);
+        if timeline.position() == step {
+            Ok(())
+        } else {
+            Err(LabError::Refused(format!("there is no step {step}; they run from 1 to {last}")))
         }
     }
 }

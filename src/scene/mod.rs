@@ -33,7 +33,7 @@ pub use assets::Assets;
 pub use comments::Comments;
 pub use document::{DiskChange, Document};
 pub use file::{FileError, read_bytes, read_text, write_atomically};
-pub use lab::{Lab, LabError, Overrides, Router, Simulation, Study, Tracked};
+pub use lab::{Lab, LabError, Moment, Overrides, Router, Simulation, Study, Tracked};
 pub use level::Level;
 pub use plan::{Obstacle, Plan};
 

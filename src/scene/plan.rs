@@ -39,6 +39,9 @@ pub struct Obstacle {
 }
 
 impl Obstacle {
+    /// How tall one stands unless it says, in [`Plan::unit`]s.
+    pub const DEFAULT_HEIGHT: f64 = 10.0;
+
     /// An obstacle with no name and the default height.
     pub fn new(shape: Shape) -> Arc<Self> {
         Arc::new(Self { shape, name: None, height: None })

@@ -1,0 +1,3 @@
+//! Space: the 3D cameras, picture and editor.
+
+pub type SpaceStage = super::plan::PlanStage;

@@ -1,0 +1,256 @@
+//! The window's loop: input, panels, the lab, then drawing.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use egui::Rect;
+use macroquad::prelude::{is_quit_requested, screen_dpi_scale};
+
+use super::commands::Command;
+use super::files::{Files, Leave, Purpose};
+use super::input::Listener;
+use super::lens::Lens;
+use super::menus::Choice;
+use super::panels::Panels;
+use super::prefs::Prefs;
+use super::render::{self, Look, Picture, Renderer};
+use super::workspace::Workspace;
+use super::{help, look};
+use crate::formats::{self, svg};
+use crate::picture::Theme;
+use crate::scene::{FileError, write_atomically};
+
+/// With nothing happening for this long, the window slows down to one frame every `IDLE_FRAME`.
+const IDLE_AFTER: Duration = Duration::from_millis(900);
+const IDLE_FRAME: Duration = Duration::from_millis(120);
+/// Where the driver does not wait for the screen, nothing is gained by more frames than this.
+const FASTEST_FRAME: Duration = Duration::from_millis(6);
+const TENDING: Duration = Duration::from_millis(500);
+
+/// A picture to take of the frame, once it is drawn.
+pub struct Shot {
+    pub path: PathBuf,
+    pub with_panels: bool,
+}
+
+pub struct Window {
+    pub workspace: Workspace,
+    pub prefs: Prefs,
+    pub files: Files,
+    pub shot: Option<Shot>,
+    panels: Panels,
+    listener: Listener,
+    renderer: Renderer,
+    is_helping: bool,
+    /// Whether a menu, a dialog or a text field had the input when the last frame ended.
+    was_covered: bool,
+    was_typing: bool,
+    styled: Option<(bool, f32)>,
+    pub lens: Option<Lens>,
+    last_activity: Instant,
+    last_frame: Instant,
+    last_tended: Instant,
+    saved_prefs: Prefs,
+}
+
+impl Window {
+    pub fn new(workspace: Workspace, prefs: Prefs) -> anyhow::Result<Self> {
+        egui_macroquad::cfg(look::install_fonts);
+        let now = Instant::now();
+        Ok(Self {
+            workspace,
+            saved_prefs: prefs.clone(),
+            prefs,
+            files: Files::default(),
+            shot: None,
+            panels: Panels::default(),
+            listener: Listener::new(),
+            renderer: Renderer::new()
+                .map_err(|error| anyhow::anyhow!("this graphics driver cannot run navlab's shaders: {error}"))?,
+            is_helping: false,
+            was_covered: false,
+            was_typing: false,
+            styled: None,
+            lens: None,
+            last_activity: now,
+            last_frame: now,
+            last_tended: now,
+        })
+    }
+
+    /// Handles and draws one frame. The result is that of writing a picture, if one was asked for.
+    pub fn frame(&mut self) -> Option<Result<PathBuf, FileError>> {
+        self.restyle();
+        let (mut picture, mut pixels_per_point) = (Picture::default(), 1.0);
+        egui_macroquad::ui(|ctx| (picture, pixels_per_point) = (self.think(ctx), ctx.pixels_per_point()));
+        let lens = self.lens?;
+        self.renderer.draw(
+            &picture,
+            &Look { lens: &lens, theme: self.prefs.theme(), hidden: &self.panels.legend.hidden, pixels_per_point },
+        );
+        egui_macroquad::draw();
+        // A picture waits for the menu or dialog that asked for it to be gone.
+        let shot = self.shot.take_if(|_| !self.was_covered)?;
+        let written = match formats::extension(&shot.path).as_str() {
+            "svg" => self.write_svg(&shot.path, &picture),
+            "png" => write_png(&shot.path, Some(lens.viewport * pixels_per_point).filter(|_| !shot.with_panels)),
+            _ => Err(FileError::new("a picture's name ends in .svg or .png").in_file(&shot.path)),
+        };
+        Some(written.map(|()| shot.path))
+    }
+
+    /// What only a window that someone is using does between frames: look after files, and rest.
+    pub fn tend(&mut self) {
+        if is_quit_requested() {
+            self.files.leave(Leave::Quit, &mut self.workspace);
+        }
+        if self.last_tended.elapsed() > TENDING || self.files.quit {
+            self.last_tended = Instant::now();
+            self.prefs.window = [macroquad::window::screen_width(), macroquad::window::screen_height()];
+            if self.prefs != self.saved_prefs {
+                self.prefs.save();
+                self.saved_prefs = self.prefs.clone();
+            }
+            if !self.files.quit {
+                self.files.tend(&mut self.workspace);
+            }
+        }
+        let least = if self.last_activity.elapsed() > IDLE_AFTER { IDLE_FRAME } else { FASTEST_FRAME };
+        std::thread::sleep(least.saturating_sub(self.last_frame.elapsed()));
+        self.last_frame = Instant::now();
+    }
+
+    fn restyle(&mut self) {
+        let wanted = (self.prefs.dark, self.prefs.ui_scale * screen_dpi_scale());
+        if self.styled.replace(wanted) != Some(wanted) {
+            egui_macroquad::cfg(|ctx| {
+                look::apply(ctx, self.prefs.theme());
+                ctx.options_mut(|options| options.zoom_with_keyboard = false);
+                ctx.set_pixels_per_point(wanted.1);
+            });
+        }
+    }
+
+    fn think(&mut self, ctx: &egui::Context) -> Picture {
+        let has_events = self.listener.listen(ctx);
+        let (viewport, choice) = self.panels.show(ctx, &mut self.workspace, &mut self.prefs, &self.listener.input);
+        self.files.show(ctx, &mut self.workspace, &mut self.prefs);
+        self.is_helping = self.is_helping && help::show(ctx, &self.workspace.tools());
+        self.workspace.notices.show(ctx, viewport);
+
+        // The click or key that closes a menu, or leaves a field, belongs to that and not to the viewport.
+        let (covered, typing) = (self.files.is_asking() || is_covered(ctx), ctx.wants_keyboard_input());
+        let covered = std::mem::replace(&mut self.was_covered, covered) || covered;
+        let typing = std::mem::replace(&mut self.was_typing, typing) || typing;
+        self.listener.advance(ctx, viewport.shrink2(egui::vec2(4.0, 0.0)), covered, typing || covered);
+        match choice {
+            Some(Choice::Command(command)) => self.obey(command),
+            Some(Choice::Leave(leave)) => self.files.leave(leave, &mut self.workspace),
+            None => self.read_keys(),
+        }
+        self.shot = self.files.export_to.take().map(|path| Shot { path, with_panels: false }).or(self.shot.take());
+
+        let input = &self.listener.input;
+        let (lens, moving) = self.workspace.update(ctx, input, viewport);
+        let is_dragging = input.is_any_held() || ctx.input(|input| input.pointer.any_down());
+        if !is_dragging && !self.was_typing {
+            self.workspace.document.settle();
+        }
+        if has_events || moving || is_dragging || self.files.is_loading() {
+            self.last_activity = Instant::now();
+        }
+        self.lens = Some(lens);
+        let picture = self.workspace.picture(input, &lens);
+        self.panels.legend.read(&picture);
+        let look = Look {
+            lens: &lens,
+            theme: self.prefs.theme(),
+            hidden: &self.panels.legend.hidden,
+            pixels_per_point: ctx.pixels_per_point(),
+        };
+        render::draw_labels(&ctx.layer_painter(egui::LayerId::background()).with_clip_rect(viewport), &picture, &look);
+        picture
+    }
+
+    fn read_keys(&mut self) {
+        let input = self.listener.input.clone();
+        // While the right button is down, letters fly the camera.
+        for (key, modifiers, repeat) in input.keys.iter().copied().filter(|_| !input.right.held) {
+            match Command::of_key(key, modifiers) {
+                Some(command) if input.typing && (!command.works_while_typing() || self.files.is_asking()) => {}
+                Some(command) if !repeat || command.repeats() => self.obey(command),
+                None if !input.typing && !modifiers.command && !modifiers.alt => self.workspace.choose(key),
+                _ => {}
+            }
+        }
+    }
+
+    fn obey(&mut self, command: Command) {
+        let Self { workspace, files, prefs, .. } = self;
+        match command {
+            Command::New => files.leave(Leave::New, workspace),
+            Command::Quit => files.leave(Leave::Quit, workspace),
+            Command::Open => files.browse(Purpose::Open, workspace, prefs),
+            Command::SaveAs => files.browse(Purpose::SaveAs, workspace, prefs),
+            Command::Export => files.browse(Purpose::Export, workspace, prefs),
+            Command::Save => files.save(workspace, prefs),
+            Command::Screenshot => self.shot = unused_picture_name().map(|path| Shot { path, with_panels: true }),
+            Command::Help => self.is_helping ^= true,
+            _ => {
+                workspace.obey(command, &self.listener.input);
+                // Each command is an undo step of its own, however quickly the next one follows.
+                if !self.listener.input.is_any_held() {
+                    workspace.document.settle();
+                }
+            }
+        }
+    }
+
+    fn write_svg(&mut self, path: &Path, picture: &Picture) -> Result<(), FileError> {
+        if self.workspace.is_in_space() {
+            return Err(FileError::new("SVG is for the plan; a view of space is exported as .png").in_file(path));
+        }
+        let sentence = self.workspace.debugger().timeline().map(|timeline| timeline.sentence()).unwrap_or_default();
+        let layers = picture.layers().filter(|(layer, _)| !self.panels.legend.hidden.contains(layer.name)).collect();
+        let text =
+            svg::draw(layers, self.workspace.document.scene().plan().bounds, svg::WIDTH, &sentence, &Theme::LIGHT);
+        write_atomically(path, |out| out.write_all(text.as_bytes()))
+    }
+}
+
+/// Whether a menu, a list or a dialog is open over the window.
+fn is_covered(ctx: &egui::Context) -> bool {
+    let layers = ctx.memory(|memory| memory.areas().visible_layer_ids());
+    layers.iter().any(|layer| {
+        layer.order == egui::Order::Foreground || (layer.order == egui::Order::Middle && layer.id != "notices".into())
+    })
+}
+
+fn unused_picture_name() -> Option<PathBuf> {
+    let pictures = directories::UserDirs::new().and_then(|folders| folders.picture_dir().map(Path::to_owned));
+    let folder = pictures.filter(|folder| folder.is_dir()).or_else(|| std::env::current_dir().ok())?;
+    (1..).map(|number| folder.join(format!("navlab-{number}.png"))).find(|path| !path.exists())
+}
+
+fn write_png(path: &Path, crop: Option<Rect>) -> Result<(), FileError> {
+    let mut image = render::screenshot();
+    if let Some(crop) = crop {
+        image = image::imageops::crop_imm(
+            &image,
+            crop.left() as u32,
+            crop.top() as u32,
+            crop.width() as u32,
+            crop.height() as u32,
+        )
+        .to_image();
+    }
+    write_atomically(path, |out| {
+        image
+            .write_with_encoder(image::codecs::png::PngEncoder::new_with_quality(
+                out,
+                image::codecs::png::CompressionType::Default,
+                Default::default(),
+            ))
+            .map_err(std::io::Error::other)
+    })
+}
