@@ -1,5 +1,6 @@
 //! Times navlab beside its peers in one run, checks both sides' answers, and prints a Markdown table.
 
+mod detour;
 mod flight;
 mod flock;
 mod influence;

@@ -1,0 +1,65 @@
+//! Building a mesh from padded boxes.
+
+use anyhow::{Result, ensure};
+use glam::DVec2;
+use navlab::geometry::{Bounds2, Shape};
+use navlab::navmesh::NavMesh;
+use polyanya::Triangulation;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use crate::report::{Report, time};
+
+const RADIUS: f64 = 0.5;
+/// Arcs in steps of 30°, as navlab's are.
+const SEGMENTS: u8 = 12;
+
+/// Turned boxes at the same density whatever their number. Some overlap once they are padded.
+fn level(count: usize) -> (Bounds2, Vec<Shape>) {
+    let (mut rng, side) = (Pcg64Mcg::seed_from_u64(7), 10.0 * (count as f64).sqrt());
+    let mut within = |low: f64, high: f64| DVec2::new(rng.random_range(low..high), rng.random_range(low..high));
+    let boxes = (0..count).map(|_| Shape::Rect {
+        center: within(5.0, side - 5.0),
+        size: within(1.0, 5.0),
+        angle: Some(within(0.0, 90.0).x),
+    });
+    (Bounds2 { min: DVec2::ZERO, max: DVec2::splat(side) }, boxes.collect())
+}
+
+fn ring(points: &[DVec2]) -> Vec<polyanya_glam::Vec2> {
+    points.iter().map(|at| at.as_vec2().to_array().into()).collect()
+}
+
+fn triangulation(bounds: Bounds2, boxes: &[Shape]) -> Triangulation {
+    let mut peer = Triangulation::from_outer_edges(&ring(&bounds.grown(-RADIUS).corners()));
+    peer.set_agent_radius(RADIUS as f32);
+    peer.set_agent_radius_segments(SEGMENTS);
+    peer.add_obstacles(boxes.iter().map(|shape| ring(&shape.rings()[0])));
+    peer
+}
+
+fn same_area(ours: &NavMesh, peer: &polyanya::Mesh) -> Result<()> {
+    let layer = &peer.layers[0];
+    let corners = |polygon: &polyanya::Polygon| {
+        polygon
+            .vertices
+            .iter()
+            .map(|vertex| glam::Vec2::from(layer.vertices[*vertex as usize].coords.to_array()).as_dvec2())
+            .collect::<Vec<_>>()
+    };
+    let theirs: f64 = layer.polygons.iter().map(|polygon| navlab::geometry::signed_area(&corners(polygon)).abs()).sum();
+    let own: f64 = (0..ours.triangle_count()).map(|triangle| ours.area(triangle)).sum();
+    ensure!((own / theirs - 1.0).abs() < 0.005, "the free areas differ: {own} and {theirs}");
+    Ok(())
+}
+
+pub fn run(report: &mut Report) -> Result<()> {
+    let job = "Build a navmesh, against polyanya";
+    let (bounds, boxes) = level(1000);
+    let (ours, mesh) = time(|| NavMesh::build(bounds, boxes.clone(), RADIUS));
+    let (peer, peer_mesh) = time(|| triangulation(bounds, &boxes).as_navmesh());
+    same_area(&mesh, &peer_mesh)?;
+    report.versus(job, "1,000 padded boxes", ours, peer);
+    report.summary(job, 3.0);
+    Ok(())
+}
