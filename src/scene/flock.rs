@@ -61,6 +61,30 @@ impl FlockSettings {
         self.boids.insert(flocks)
     }
 
+    /// Removes a flock. Behaviours about its boids go too, and those about later boids follow their new numbers.
+    pub fn remove_flock(&mut self, index: usize) {
+        let flocks = self.flocks_mut();
+        if index < flocks.len() {
+            let first = flocks[..index].iter().map(BoidSettings::count).sum::<usize>() as u32;
+            let count = flocks.remove(index).count() as u32;
+            let renumber =
+                |id: u32| if id < first { Some(id) } else { (id - first).checked_sub(count).map(|id| first + id) };
+            flocks.iter_mut().flat_map(|flock| &mut flock.steering).for_each(|steering| steering.renumber(renumber));
+        }
+    }
+
+    /// Removes walkers, given in order. Chases and behaviours about them go too, and the rest follow the new numbers.
+    pub fn remove_walkers(&mut self, gone: &[usize]) {
+        self.flocks_mut();
+        let renumber = |id: u32| gone.binary_search(&(id as usize)).err().map(|earlier| id - earlier as u32);
+        let mut ids = 0..;
+        self.walkers.retain(|_| ids.next().and_then(renumber).is_some());
+        for walker in &mut self.walkers {
+            walker.chases = walker.chases.and_then(renumber);
+            walker.steering.iter_mut().for_each(|steering| steering.renumber(renumber));
+        }
+    }
+
     /// The number of boids in all flocks.
     pub fn boid_count(&self) -> usize {
         self.flocks().iter().map(BoidSettings::count).fold(0, usize::saturating_add)

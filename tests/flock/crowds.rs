@@ -244,3 +244,16 @@ fn walkers_arrive_through_random_clutter_in_metres_in_pixels_and_far_from_the_or
         assert!(all_arrive, "seed {seed}");
     }
 }
+
+#[test]
+fn a_group_that_is_sent_to_a_corner_gets_a_place_each() {
+    let mut briefs = both_ways(3.0, 1.0, 14, 0);
+    let places = Crowd::new(&briefs, 0).formation(&(0..briefs.len()).collect::<Vec<_>>(), dvec2(21.0, 1.0));
+    places.iter().for_each(|(id, place)| briefs[*id].to = Some(*place));
+    assert!(
+        places
+            .iter()
+            .all(|(a, here)| here.x > 20.5 && places.iter().all(|(b, there)| a == b || here.distance(*there) > 0.9))
+    );
+    arrive(&briefs, 120.0);
+}

@@ -114,3 +114,21 @@ fn boids_in_space_stay_out_of_solids_and_cross_a_wall_to_their_goal() {
     }
     assert!(before.iter().all(|at| at.distance(dvec3(66.0, 9.0, 20.0)) < 15.0));
 }
+
+#[test]
+fn removing_agents_renumbers_what_refers_to_the_rest() {
+    let seek = |id| format!("(behaviour: Seek(Agent({id})))");
+    let text = |boids: &str, walkers: &str| {
+        level(&format!("boids: [{boids}], walkers: [{walkers}]")).unwrap().scene.flock.clone()
+    };
+    let mut own = text(
+        &format!("(count: 5), (count: 5, steering: (rules: [{}, {}]))", seek(4), seek(7)),
+        "(at: (1, 1), chases: 2), (at: (2, 2)), (at: (3, 3), chases: 1)",
+    );
+    own.remove_flock(0);
+    own.remove_walkers(&[1]);
+    assert_eq!(
+        own,
+        text(&format!("(count: 5, steering: (rules: [{}]))", seek(2)), "(at: (1, 1), chases: 1), (at: (3, 3))")
+    );
+}

@@ -4,6 +4,7 @@ mod flight;
 mod flock;
 mod influence;
 mod navmesh;
+mod steering;
 mod terrain;
 mod traffic;
 

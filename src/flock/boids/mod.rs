@@ -135,6 +135,7 @@ impl<const D: usize> Boids<D> {
     }
 
     /// Carries on with another level or other orders. Boids are added and removed to match, and moved out of walls.
+    /// A flock whose start has moved begins again there.
     pub fn change(&mut self, airspace: &Arc<Airspace>, wrap: bool, flocks: &[Orders]) {
         let old = std::mem::replace(&mut self.setting.airspace, Arc::clone(airspace));
         self.setting.wrap = wrap;
@@ -145,6 +146,9 @@ impl<const D: usize> Boids<D> {
                 self.flocks.push(Flock { orders, boids: vec![], before, memories: vec![], wishes: vec![] });
             }
             let flock = &mut self.flocks[index];
+            if flock.orders.rules.starts_elsewhere(&orders.rules) {
+                flock.boids.clear();
+            }
             if !Arc::ptr_eq(&old, airspace) || flock.boids.len() != orders.rules.count {
                 flock.before = Rows::default();
             }

@@ -89,6 +89,13 @@ impl Rules {
         }
     }
 
+    /// Whether other rules have another start. A ball that only grew with the flock is the same start.
+    pub(super) fn starts_elsewhere(&self, other: &Self) -> bool {
+        let middle = |rules: &Self| rules.start.map(|(middle, _)| middle);
+        let grew = (self.count, self.size) != (other.count, other.size);
+        middle(self) != middle(other) || (self.start != other.start && !grew)
+    }
+
     /// How far a boid looks for flockmates.
     pub fn reach(&self) -> f64 {
         self.separation.radius.max(self.alignment.radius).max(self.cohesion.radius)

@@ -108,7 +108,10 @@ impl Simulation {
     fn draw_courses(&self, sketch: &mut Sketch) {
         for (flock, orders) in self.setup.flocks.iter().enumerate() {
             let Some(course) = &orders.course else { continue };
-            sketch.on(Role::Goal).dot(course.goal()).label(course.goal(), format!("goal of flock {flock}"));
+            sketch
+                .on(Layer::from(Role::Goal).weight(70))
+                .dot(course.goal())
+                .label(course.goal(), format!("goal of flock {flock}"));
             let middle = self.order(flock).middle;
             if let Some(start) = self.setup.airspace.habitat().nearest_free(middle) {
                 sketch

@@ -7,13 +7,13 @@ mod walker_steps;
 
 use std::sync::Arc;
 
-use glam::Vec3Swizzles;
+use glam::{DVec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 pub use explain::{BOID, WALKER};
 
 use super::{Airspace, Boids, Brief, Change, Crowd, CrowdEvent, Order, Orders, Pointer, Sighting, TICK};
-use crate::machine::{Machine, Observer, Status};
+use crate::machine::{Machine, Observer, Position, Status};
 use records::Records;
 
 /// The most time that [`Simulation::elapse`] makes up for, in seconds.
@@ -160,6 +160,20 @@ impl Simulation {
     /// The number of boids in all flocks.
     pub fn boid_count(&self) -> usize {
         self.setup.flocks.iter().map(|flock| flock.rules.count).sum()
+    }
+
+    /// The flock that a boid belongs to.
+    pub fn flock_of(&self, boid: u32) -> Option<usize> {
+        either!(&self.flocks, boids => boids.locate(boid)).map(|(flock, _)| flock)
+    }
+
+    /// Whether a point of the plan is clear of obstacles, as far as the ground of its walkers or boids tells.
+    pub fn is_free(&self, at: DVec2) -> bool {
+        let airspace = &self.setup.airspace;
+        match self.setup.walkers.last() {
+            Some(walker) => walker.ground.mesh().locate(at).is_some(),
+            None => !airspace.is_flat() || airspace.habitat().is_clear(at.in_space(), at.in_space()),
+        }
     }
 
     /// How ordered a flock is.

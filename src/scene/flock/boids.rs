@@ -173,6 +173,11 @@ impl BoidSettings {
         }
     }
 
+    /// Unsets all that a preset decides.
+    pub fn forget_tuning(&mut self) {
+        (self.separation, self.alignment, self.cohesion, self.view, self.noise) = Default::default();
+    }
+
     /// The force where none is set, which keeps in step with the speed.
     pub fn usual_force(&self, usual: &Rules) -> f64 {
         usual.limits.acceleration * self.speed.map_or(1.0, |speed| speed / usual.limits.speed)
