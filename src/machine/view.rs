@@ -86,6 +86,8 @@ pub struct Row {
 pub struct Plot {
     /// What is plotted.
     pub title: &'static str,
+    /// A value that the y axis reaches even if no curve does, such as 1 for a share.
+    pub top: Option<f64>,
     /// Each curve's legend entry, colour and points.
     pub curves: Vec<(String, Role, Vec<[f64; 2]>)>,
 }

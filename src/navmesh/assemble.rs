@@ -116,7 +116,7 @@ impl NavMesh {
 
     /// Gives each fan of triangles between two walls a vertex of its own, and notes the fans wider than a half turn.
     fn find_corners(&mut self) {
-        self.corners = vec![None; self.vertices.len()];
+        self.corners = vec![false; self.vertices.len()];
         let mut has_fan = vec![false; self.vertices.len()];
         let mut fan = Vec::new();
         for wall in self.walls().collect::<Vec<_>>() {
@@ -124,15 +124,14 @@ impl NavMesh {
             fan.extend(self.fan(wall, Side::Right));
             let [at, along] = self.ends(wall);
             let juts = fan.iter().any(|edge| orient(at, along, self.ends(edge.previous())[0]) < 0.0);
-            let corner = fan.last().filter(|_| juts).map(|last| [wall, last.previous()]);
             let vertex = self.start(wall) as usize;
             if std::mem::replace(&mut has_fan[vertex], true) {
                 let copy = self.vertices.len() as u32;
                 fan.iter().for_each(|edge| self.link_mut(*edge).start = copy);
                 self.vertices.push(at);
-                self.corners.push(corner);
+                self.corners.push(juts);
             } else {
-                self.corners[vertex] = corner;
+                self.corners[vertex] = juts;
             }
         }
     }

@@ -4,6 +4,7 @@
 //! crosses it only toward the goal. A depth-first walk finds the bridges (Tarjan, 1974), and ranks the triangles so that
 //! those behind a bridge have consecutive ranks. "Is the goal behind this edge?" is then one comparison.
 
+use super::mesh::Link;
 use super::{Edge, NavMesh};
 
 /// The ranks of the goals that an edge is worth crossing for: `count` of them from `first`, wrapping round.
@@ -22,9 +23,14 @@ impl Gate {
     }
 }
 
-/// The rank of a query's goal, or `None` for a search that enters dead ends too.
+/// What gates let through. The default lets a search into dead ends too.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Heading(Option<u32>);
+pub(super) struct Heading {
+    /// The goal's rank.
+    rank: u32,
+    /// All ones to tell ranks apart. With none, every gate that is not shut is open.
+    mask: u32,
+}
 
 impl NavMesh {
     /// The heading toward a goal that all of these triangles hold.
@@ -32,16 +38,15 @@ impl NavMesh {
         // A goal where two walls touch can be reached from either side, which one rank cannot express.
         let joins =
             goal.iter().flat_map(|triangle| self.neighbours(*triangle)).filter(|next| goal.contains(next)).count() / 2;
-        Heading(goal.first().filter(|_| joins + 1 >= goal.len()).map(|triangle| self.ranks[*triangle as usize]))
+        let toward = |triangle: &u32| Heading { rank: self.ranks[*triangle as usize], mask: u32::MAX };
+        goal.first().filter(|_| joins + 1 >= goal.len()).map(toward).unwrap_or_default()
     }
 
     /// The twin of an edge, if crossing it can lead to the goal.
     #[inline]
     pub(super) fn passage(&self, edge: Edge, heading: Heading) -> Option<Edge> {
-        let link = self.link(edge);
-        let open =
-            heading.0.map_or(link.twin != Edge::NONE, |rank| rank.wrapping_sub(link.gate.first) < link.gate.count);
-        open.then_some(link.twin)
+        let Link { twin, gate, .. } = *self.link(edge);
+        (heading.rank.wrapping_sub(gate.first) & heading.mask < gate.count).then_some(twin)
     }
 }
 

@@ -107,8 +107,8 @@ pub struct NavMesh {
     pub(super) bounds: Bounds2,
     pub(super) vertices: Vec<DVec2>,
     pub(super) links: Vec<[Link; 3]>,
-    /// For each vertex that juts into free space, the wall that leaves it and the wall that reaches it.
-    pub(super) corners: Vec<Option<[Edge; 2]>>,
+    /// Whether each vertex juts into free space, so that a path can wrap round it.
+    pub(super) corners: Vec<bool>,
     /// Each triangle's place in the order that the gates refer to.
     pub(super) ranks: Vec<u32>,
     pub(super) islands: Components,

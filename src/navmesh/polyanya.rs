@@ -2,7 +2,7 @@
 //!
 //! A shortest path is straight except where it wraps round a corner. So the search follows *cones* of straight lines
 //! from a *root*, the start or a corner, each seen through an interval of an edge. A cone crosses one triangle a step,
-//! and splits where it meets a vertex. A corner that it meets becomes a root in turn, and casts cones into its own shadow.
+//! and splits where it meets a vertex. A corner that its side grazes becomes a root in turn, and casts into its shadow.
 //! Cones and corners wait in one list, ordered by the shortest that any path through them could be.
 //!
 //! Three things differ from the paper. A corner's cones are made only when the corner is taken. A cone is bounded by
@@ -12,6 +12,7 @@
 mod cone;
 mod explain;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -59,8 +60,20 @@ struct Root {
 
 #[derive(Clone, Copy, Debug)]
 enum Node {
-    Corner { root: u32 },
+    /// A corner to wrap round toward `side`, starting in the triangle where `spoke` leaves it.
+    Corner {
+        root: u32,
+        spoke: Edge,
+        side: Side,
+    },
     Cone(Cone),
+}
+
+impl Node {
+    fn root(self) -> u32 {
+        let (Self::Corner { root, .. } | Self::Cone(Cone { root, .. })) = self;
+        root
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -68,12 +81,13 @@ pub(super) struct Polyanya {
     mesh: Arc<NavMesh>,
     ends: [End; 2],
     heading: Heading,
+    /// The goal's triangles have numbers in this range, which is quicker to test.
+    goal_range: Range<u32>,
     roots: Vec<Root>,
     nodes: Vec<Node>,
     open: OpenList,
-    /// The shortest way known to each vertex, and the vertices that have one.
+    /// The shortest way known to each corner.
     shortest: Vec<f64>,
-    seen: Vec<u32>,
     /// The latest cone, and whether it has further to go.
     cone: Cone,
     following: bool,
@@ -91,12 +105,12 @@ impl Polyanya {
             mesh,
             ends: Default::default(),
             heading: Heading::default(),
+            goal_range: 0..0,
             roots: Vec::new(),
             nodes: Vec::new(),
             open: OpenList::default(),
             shortest: Vec::new(),
-            seen: Vec::new(),
-            cone: Cone { root: 0, entry: Edge::NONE, rays: [DVec2::ZERO; 2] },
+            cone: Cone { root: 0, entry: Edge::NONE, rays: [DVec2::ZERO; 2], grazes: [false; 2] },
             following: false,
             crossed: Vec::new(),
             best: (f64::INFINITY, 0),
@@ -111,8 +125,12 @@ impl Polyanya {
             own.triangles.clone_from(&end.triangles);
         }
         self.shortest.resize(self.mesh.vertices.len(), f64::INFINITY);
-        self.seen.drain(..).for_each(|vertex| self.shortest[vertex as usize] = f64::INFINITY);
-        self.roots.clear();
+        self.roots
+            .drain(..)
+            .filter_map(|root| root.vertex)
+            .for_each(|vertex| self.shortest[vertex as usize] = f64::INFINITY);
+        let goal = ends[1].triangles.iter();
+        self.goal_range = goal.clone().min().map_or(0, |first| *first)..goal.max().map_or(0, |last| last + 1);
         self.nodes.clear();
         self.open.clear();
         self.crossed.clear();
@@ -138,18 +156,12 @@ impl Polyanya {
 
     fn begin(&mut self) -> PolyanyaEvent {
         let start = self.ends[0].at;
-        self.cone.root = 0;
         self.roots.push(Root { at: start, g: 0.0, vertex: None, parent: 0 });
+        self.cone.root = 0;
         for index in 0..self.ends[0].triangles.len() {
             let triangle = self.ends[0].triangles[index];
-            self.enter(0, triangle);
-            for edge in Edge::of(triangle) {
-                self.see(0, self.mesh.start(edge));
-                let rays = self.mesh.ends(edge).map(|end| end - start);
-                if rays[0].perp_dot(rays[1]) > 0.0 {
-                    self.cast(0, edge, rays);
-                }
-            }
+            self.enter(triangle);
+            Edge::of(triangle).into_iter().for_each(|exit| self.cast(exit, None));
         }
         PolyanyaEvent::Began
     }
@@ -164,7 +176,7 @@ impl Polyanya {
             }
             self.expanded += 1;
             return match node {
-                Node::Corner { root } => self.turn(root),
+                Node::Corner { root, spoke, side } => self.turn(root, spoke, side),
                 Node::Cone(cone) => {
                     (self.cone, self.following) = (cone, true);
                     PolyanyaEvent::Took(id)
@@ -176,65 +188,58 @@ impl Polyanya {
     }
 
     #[inline]
-    fn is_superseded(&self, (Node::Corner { root } | Node::Cone(Cone { root, .. })): Node) -> bool {
-        let Root { vertex, g, .. } = self.roots[root as usize];
+    fn is_superseded(&self, node: Node) -> bool {
+        let Root { vertex, g, .. } = self.roots[node.root() as usize];
         vertex.is_some_and(|vertex| self.shortest[vertex as usize] < g)
     }
 
-    /// Casts cones from a corner into its shadow: from the wall round to the line that the path arrived on.
-    fn turn(&mut self, root: u32) -> PolyanyaEvent {
-        let Root { at, vertex, parent, .. } = self.roots[root as usize];
-        let (vertex, ahead) = (vertex.unwrap_or_default(), at - self.roots[parent as usize].at);
-        let Some([leaving, reaching]) = self.mesh.corners[vertex as usize] else {
-            return PolyanyaEvent::Turned(vertex);
-        };
+    /// Casts cones from a corner into its shadow: from the line that the path arrived on round to the wall.
+    #[inline]
+    fn turn(&mut self, root: u32, first: Edge, side: Side) -> PolyanyaEvent {
+        let Root { at, parent, .. } = self.roots[root as usize];
+        let mut border = Some((side.other(), at - self.roots[parent as usize].at));
+        let mut spoke = Some(first);
         self.cone.root = root;
-        for (side, first) in [(Side::Left, leaving), (Side::Right, reaching.next())] {
-            let (near, far) = (side as usize, side.other() as usize);
-            let mut spoke = Some(first).filter(|_| self.wraps(vertex, ahead, side));
-            while let Some(edge) = spoke {
-                let vertices = [edge.next(), edge.previous()].map(|edge| self.mesh.start(edge));
-                let mut rays = vertices.map(|vertex| self.mesh.vertices[vertex as usize] - at);
-                spoke = self.mesh.fan(edge, side.other()).nth(1).filter(|_| leans(side, ahead, rays[far]));
-                self.enter(root, edge.triangle());
-                if edge == first {
-                    self.see(root, vertices[near]);
-                }
-                // A path that grazes the wall has no shadow to speak of, and takes this whole triangle instead.
-                if leans(side, ahead, rays[near]) && leans(side.other(), ahead, rays[far]) {
-                    rays[far] = ahead;
-                } else {
-                    self.see(root, vertices[far]);
-                }
-                self.cast(root, edge.next(), rays);
-            }
+        while let Some(edge) = spoke {
+            self.enter(edge.triangle());
+            self.cast(edge.next(), border.take());
+            spoke = match side {
+                Side::Left => self.mesh.passage(edge, self.heading).map(Edge::next),
+                Side::Right => self.mesh.passage(edge.previous(), self.heading),
+            };
         }
-        PolyanyaEvent::Turned(vertex)
+        PolyanyaEvent::Turned(self.mesh.start(first))
     }
 
     /// Moves the current cone across one triangle.
     #[inline]
     fn cross(&mut self) -> PolyanyaEvent {
-        let Cone { root, entry, rays: [left, right] } = self.cone;
+        let Cone { root, entry, rays: [left, right], grazes } = self.cone;
         let (triangle, from) = (entry.triangle(), self.roots[root as usize].at);
         self.crossed.push(triangle);
         self.following = false;
-        if self.ends[1].triangles.contains(&triangle) && self.cone.holds(self.ends[1].at - from) {
-            self.reach_goal(root);
+        if self.holds_goal(triangle) && self.cone.holds(self.ends[1].at - from) {
+            self.reach_goal();
             return PolyanyaEvent::Arrived(triangle);
         }
-        let apex = self.mesh.start(entry.previous());
-        let arm = self.mesh.vertices[apex as usize] - from;
-        if self.cone.holds(arm) {
-            self.see(root, apex);
-        }
+        let (exits, apex) = ([entry.next(), entry.previous()], self.mesh.start(entry.previous()) as usize);
+        let (arm, juts) = (self.mesh.vertices[apex] - from, self.mesh.corners[apex]);
         let (goes_left, goes_right) = (leans(Side::Right, left, arm), leans(Side::Left, right, arm));
-        let exit = |goes: bool, edge, rays| {
-            self.mesh.passage(edge, self.heading).filter(|_| goes).map(|entry| Cone { root, entry, rays })
-        };
-        let on_left = exit(goes_left, entry.next(), [left, if goes_right { arm } else { right }]);
-        let on_right = exit(goes_right, entry.previous(), [if goes_left { arm } else { left }, right]);
-        match (on_left, on_right) {
+        let (beyond_left, beyond_right) = (leans(Side::Left, left, arm), leans(Side::Right, right, arm));
+        let passages = exits.map(|exit| self.mesh.passage(exit, self.heading));
+        // Where a ray leaves the corner that it grazed, a shadow begins.
+        if grazes[0] & !goes_left & (beyond_left | passages[0].is_some()) {
+            self.open_corner(entry.next(), Side::Left);
+        }
+        if grazes[1] & !goes_right & (beyond_right | passages[1].is_some()) {
+            self.open_corner(entry, Side::Right);
+        }
+        let half = |entry, rays, grazes| Cone { root, entry, rays, grazes };
+        let on_left =
+            |entry| half(entry, [left, if goes_right { arm } else { right }], [grazes[0], juts & !beyond_right]);
+        let on_right =
+            |entry| half(entry, [if goes_left { arm } else { left }, right], [juts & !beyond_left, grazes[1]]);
+        match (passages[0].filter(|_| goes_left).map(on_left), passages[1].filter(|_| goes_right).map(on_right)) {
             (Some(left), Some(right)) => {
                 self.open_cone(left);
                 self.open_cone(right);
@@ -248,54 +253,56 @@ impl Polyanya {
         }
     }
 
-    /// Notes a triangle that has the root in it or on it, so that all of it is in sight.
     #[inline]
-    fn enter(&mut self, root: u32, triangle: u32) {
+    fn holds_goal(&self, triangle: u32) -> bool {
+        self.goal_range.contains(&triangle) && self.ends[1].triangles.contains(&triangle)
+    }
+
+    /// Notes a triangle that has the current root in it or on it, so that all of it is in sight.
+    #[inline]
+    fn enter(&mut self, triangle: u32) {
         self.crossed.push(triangle);
-        if self.ends[1].triangles.contains(&triangle) {
-            self.reach_goal(root);
+        if self.holds_goal(triangle) {
+            self.reach_goal();
         }
     }
 
-    fn reach_goal(&mut self, root: u32) {
-        let Root { at, g, .. } = self.roots[root as usize];
+    fn reach_goal(&mut self) {
+        let Root { at, g, .. } = self.roots[self.cone.root as usize];
         let length = g + at.distance(self.ends[1].at);
         if length < self.best.0 * SHORTER {
-            self.best = (length, root);
+            self.best = (length, self.cone.root);
         }
     }
 
-    /// Notes that a vertex is in sight of a root. If that is the best way to a corner, and wraps round it, it opens.
+    /// Opens the corner that `spoke` leaves, if the current root gives the best way to it so far.
     #[inline]
-    fn see(&mut self, root: u32, vertex: u32) {
-        let (from, at) = (self.roots[root as usize], self.mesh.vertices[vertex as usize]);
-        let (g, known) = (from.g + from.at.distance(at), &mut self.shortest[vertex as usize]);
-        if g >= *known * SHORTER {
-            return;
-        }
-        if known.is_infinite() {
-            self.seen.push(vertex);
-        }
-        *known = g;
-        if at != from.at && Side::BOTH.iter().any(|side| self.wraps(vertex, at - from.at, *side)) {
-            self.open_node(g + at.distance(self.ends[1].at), Node::Corner { root: self.roots.len() as u32 });
-            self.roots.push(Root { at, g, vertex: Some(vertex), parent: root });
+    fn open_corner(&mut self, spoke: Edge, side: Side) {
+        let (parent, vertex) = (self.cone.root, self.mesh.start(spoke));
+        let (from, at) = (self.roots[parent as usize], self.mesh.vertices[vertex as usize]);
+        let g = from.g + from.at.distance(at);
+        if g < self.shortest[vertex as usize] * SHORTER {
+            self.shortest[vertex as usize] = g;
+            self.open_node(
+                g + at.distance(self.ends[1].at),
+                Node::Corner { root: self.roots.len() as u32, spoke, side },
+            );
+            self.roots.push(Root { at, g, vertex: Some(vertex), parent });
         }
     }
 
-    /// Whether a vertex is a corner with both of its walls on one side of a path that arrives heading `ahead`.
+    /// Opens the cone from the current root through a whole edge, or through as much of it as a `border` leaves.
     #[inline]
-    fn wraps(&self, vertex: u32, ahead: DVec2, side: Side) -> bool {
-        self.mesh.corners[vertex as usize].is_some_and(|[leaving, reaching]| {
-            let ([at, after], [before, _]) = (self.mesh.ends(leaving), self.mesh.ends(reaching));
-            !leans(side.other(), ahead, after - at) && !leans(side.other(), ahead, before - at)
-        })
-    }
-
-    #[inline]
-    fn cast(&mut self, root: u32, exit: Edge, rays: [DVec2; 2]) {
-        if let Some(entry) = self.mesh.passage(exit, self.heading) {
-            self.open_cone(Cone { root, entry, rays });
+    fn cast(&mut self, exit: Edge, border: Option<(Side, DVec2)>) {
+        let Some(entry) = self.mesh.passage(exit, self.heading) else { return };
+        let (root, ends) = (self.cone.root, [exit, exit.next()].map(|edge| self.mesh.start(edge) as usize));
+        let mut rays = ends.map(|end| self.mesh.vertices[end] - self.roots[root as usize].at);
+        let mut grazes = ends.map(|end| self.mesh.corners[end]);
+        if let Some((side, ray)) = border {
+            (rays[side as usize], grazes[side as usize]) = (ray, false);
+        }
+        if leans(Side::Right, rays[0], rays[1]) {
+            self.open_cone(Cone { root, entry, rays, grazes });
         }
     }
 

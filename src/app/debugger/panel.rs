@@ -115,12 +115,18 @@ fn plot(ui: &mut Ui, plot: &Plot) {
     let theme = theme(ui.ctx());
     let ink = |role: &Role| color(theme.ink(theme.style((*role).into())));
     widgets::section(ui, plot.title);
-    let frame = egui_plot::Plot::new(plot.title).height(96.0).include_y(0.0).y_axis_min_width(14.0).show_grid(false);
+    let frame = egui_plot::Plot::new(plot.title)
+        .height(116.0)
+        .include_y(0.0)
+        .include_y(plot.top.unwrap_or(0.0))
+        .y_axis_min_width(14.0)
+        .show_grid(false);
     frame.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |ui| {
         for (name, role, points) in &plot.curves {
             ui.line(egui_plot::Line::new(name, points.clone()).color(ink(role)).width(1.6));
         }
     });
+    ui.add_space(-6.0);
     ui.horizontal_wrapped(|ui| {
         plot.curves
             .iter()

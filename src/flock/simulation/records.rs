@@ -120,7 +120,7 @@ impl Simulation {
                 let points = curve(&|reading| Some(reading.orders.get(flock)?[which]));
                 (format!("flock {flock}"), self.flock_role(flock), points)
             });
-            Plot { title, curves: curves.collect() }
+            Plot { title, top: Some(1.0), curves: curves.collect() }
         };
         let of_walkers =
             [("share on the move", Role::Path), ("share of top speed", Role::Good)].into_iter().enumerate();
@@ -130,7 +130,7 @@ impl Simulation {
         let plots = [
             of_flocks("Polarisation", 0),
             of_flocks("Angular momentum", 1),
-            Plot { title: "Walkers", curves: curves.collect() },
+            Plot { title: "Walkers", top: None, curves: curves.collect() },
         ];
         plots.into_iter().filter(|plot| !plot.curves.is_empty()).collect()
     }

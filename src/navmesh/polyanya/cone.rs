@@ -12,6 +12,8 @@ pub(super) struct Cone {
     pub entry: Edge,
     /// Its left and right borders.
     pub rays: [DVec2; 2],
+    /// Whether each ray passes through its end of that edge, and that end is a corner.
+    pub grazes: [bool; 2],
 }
 
 impl Cone {

@@ -39,14 +39,14 @@ impl Polyanya {
 
     /// The cost to a node's root, and the least that remains from there.
     fn costs(&self, node: Node) -> (f64, f64) {
-        let (Node::Corner { root } | Node::Cone(Cone { root, .. })) = node;
+        let root = node.root();
         let (g, to_goal) = (self.root(root).g, self.ends[1].at - self.root(root).at);
         (g, if let Node::Cone(cone) = node { self.interval(cone).way_to(to_goal) } else { to_goal.length() })
     }
 
     fn subject(&self, id: u32) -> Subject {
         match self.nodes[id as usize] {
-            Node::Corner { root } => Subject { kind: CORNER, id: self.root(root).vertex.unwrap_or_default() },
+            Node::Corner { root, .. } => Subject { kind: CORNER, id: self.root(root).vertex.unwrap_or_default() },
             Node::Cone(_) => Subject { kind: CONE, id },
         }
     }
@@ -207,7 +207,7 @@ impl Explain for Polyanya {
         }
         self.opened(*event).into_iter().for_each(|cone| self.draw_cone(&mut view.sketch, Role::Good.into(), cone));
         if let Event::Began | Event::Turned(_) = event {
-            return self.add_costs(Node::Corner { root: self.cone.root }, view);
+            return view.variable("g, to the root", Num(root.g));
         }
         self.add_costs(Node::Cone(self.cone), view);
         self.draw_cone(&mut view.sketch, CURRENT, self.cone);
@@ -218,7 +218,7 @@ impl Explain for Polyanya {
 
     fn bytes(&self) -> usize {
         let lists = size_of_val(&self.roots[..]) + size_of_val(&self.nodes[..]) + size_of_val(&self.shortest[..]);
-        lists + 4 * (self.seen.len() + self.crossed.len()) + self.open.bytes()
+        lists + size_of_val(&self.crossed[..]) + self.open.bytes()
     }
 
     fn pick(&self, probe: &Probe) -> Option<Subject> {
@@ -230,11 +230,9 @@ impl Explain for Polyanya {
 
     fn describe(&self, subject: Subject, view: &mut View) {
         let node = match subject.kind {
-            CORNER => self
-                .roots
-                .iter()
-                .rposition(|root| root.vertex == Some(subject.id))
-                .map(|root| Node::Corner { root: root as u32 }),
+            CORNER => {
+                (0..self.nodes.len() as u32).rfind(|id| self.subject(*id) == subject).map(|id| self.nodes[id as usize])
+            }
             CONE => self.nodes.get(subject.id as usize).copied(),
             _ => {
                 let mut entered = self
@@ -248,7 +246,8 @@ impl Explain for Polyanya {
                 entered.next().copied()
             }
         };
-        let Some(node @ (Node::Corner { root } | Node::Cone(Cone { root, .. }))) = node else { return };
+        let Some(node) = node else { return };
+        let root = node.root();
         self.add_costs(node, view);
         let parent = if let Node::Cone(cone) = node {
             self.draw_cone(&mut view.sketch, Role::Selected.into(), cone);
