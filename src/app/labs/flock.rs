@@ -20,7 +20,7 @@ use crate::scene::{Document, LabError, Scene};
 
 const COLOURS: [(Colour, &str, &str); 3] = [
     (Colour::Flock, "Flock", "Colour boids by flock, and walkers by state"),
-    (Colour::Heading, "Heading", "Colour boids and walkers by the way that they face"),
+    (Colour::Heading, "Heading", "Colour boids by the way that they fly, and walkers by the way to their goal"),
     (Colour::Density, "Density", "Colour boids by how many neighbours they see"),
 ];
 
@@ -150,7 +150,14 @@ impl LabView for FlockLab {
     }
 
     fn pointer(&mut self, pointer: &Pointer, bench: &mut Bench) -> Claim {
-        self.hand.pointer(pointer, bench, self.flock, &mut self.group)
+        let claim = self.hand.pointer(pointer, bench, self.flock, &mut self.group);
+        // Walkers and obstacles are never chosen at once, so that Delete means one thing.
+        if pointer.input.left.pressed && claim.is_some() {
+            bench.plan.deselect();
+        } else if pointer.input.left.pressed && !std::mem::take(&mut self.group).is_empty() {
+            bench.debugger.pin(None);
+        }
+        claim
     }
 
     fn obey(&mut self, command: Command, bench: &mut Bench) -> bool {

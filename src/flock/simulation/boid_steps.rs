@@ -78,7 +78,7 @@ impl BoidSteps {
         self.show_search(after, view);
         for (other, _) in self.thought.candidates.iter().filter(|(_, counts)| *counts) {
             let moved = other.body.position + other.body.velocity * TICK;
-            view.sketch.on(Layer::from(Role::Selected).weight(45).opacity(70)).dot(moved);
+            view.sketch.on(Layer::from(Role::Selected).weight(55).opacity(65)).disc(moved, 0.65 * rules.size);
         }
         self.show_forces(after.body.position, Move, view);
         view.sketch.on(Role::Selected).dart(after.body.position, after.body.heading, 1.3 * rules.size);
@@ -195,7 +195,7 @@ impl Explain for BoidSteps {
             let layer = if *counts {
                 Layer::new("Neighbours", self.role)
             } else {
-                Layer::new("Others", Role::Agent).opacity(30)
+                Layer::new("Others", Role::Mesh).opacity(180)
             };
             view.sketch.on(layer).dart(body.position, body.heading, rules.size);
         }

@@ -124,12 +124,10 @@ impl Simulation {
     fn show_walkers(&self, view: &mut View) {
         let walkers = self.crowd.walkers();
         for walker in walkers {
-            let by_heading = self.setup.colour == Colour::Heading;
-            let layer = if by_heading {
-                Layer::new("Walkers", hue(sector(walker.body().heading)))
-            } else {
-                state_layer(walker)
-            };
+            // The way of the whole trip tells streams apart better than a heading that the crowd jostles.
+            let way = walker.brief().to.map_or(walker.body().heading, |goal| goal - walker.brief().at);
+            let by_way = self.setup.colour == Colour::Heading;
+            let layer = if by_way { Layer::new("Walkers", hue(sector(way))) } else { state_layer(walker) };
             draw_walker(view.sketch.on(layer), walker);
             if walkers.len() <= MOST_PATHS {
                 draw_path(view.sketch.on(Layer::new("Paths", Role::Path).weight(50).opacity(50)), walker);

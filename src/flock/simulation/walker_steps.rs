@@ -60,7 +60,7 @@ impl WalkerSteps {
     pub fn new(crowd: &Crowd, id: u32) -> Option<Self> {
         let (walker, reasoning) = (crowd.walkers().get(id as usize)?, crowd.reasoning(id as usize)?);
         let mut backdrop = Sketch::default();
-        crowd.walkers().iter().for_each(|walker| draw_walker(backdrop.on(state_layer(walker)), walker));
+        crowd.walkers().iter().for_each(|walker| draw_walker(backdrop.on(state_layer(walker).opacity(35)), walker));
         draw_path(backdrop.on(Layer::from(Role::Path).weight(50).opacity(50)), walker);
         let mut steps = vec![Step::Wished];
         for (index, constraint) in reasoning.constraints.iter().enumerate() {
@@ -105,8 +105,8 @@ impl WalkerSteps {
         view.sketch.on(Role::Guide).circle(self.at, SCALE * f64::from(agent.radius));
         for rim in constraints[..heeded].iter().map(|constraint| self.forbidden(constraint.plane)) {
             if let [first, .., last] = rim[..] {
-                view.sketch.on(FORBIDDEN.opacity(35)).fan(&rim);
-                view.sketch.on(FORBIDDEN.weight(50).opacity(70)).line(first, last);
+                view.sketch.on(FORBIDDEN.opacity(45)).fan(&rim);
+                view.sketch.on(FORBIDDEN.weight(60)).line(first, last);
             }
         }
         for (name, velocity, role) in [("wish", agent.wish, Role::Goal), ("v", velocity, Role::Path)] {

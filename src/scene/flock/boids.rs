@@ -114,7 +114,7 @@ impl BoidSettings {
         let (sky, count) = (sky(scene), scene.flock.boid_count().max(1) as f64);
         let floor = sky.size().x * sky.size().z / count;
         let spacing = floor.sqrt().max((floor * sky.size().y).cbrt());
-        (spacing / 3.2).min(sky.extent() / 90.0) * if self.predator == Some(true) { PREDATOR_SIZE } else { 1.0 }
+        (spacing / 3.2).min(sky.extent() / 100.0) * if self.predator == Some(true) { PREDATOR_SIZE } else { 1.0 }
     }
 
     /// The rules that its preset and size give, before its other fields.

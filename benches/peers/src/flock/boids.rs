@@ -1,16 +1,21 @@
 //! One tick of boids that have 20 flockmates each within their radius.
 
 use std::f64::consts::PI;
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use flat_spatial::Grid;
 use glam::{DVec3, Vec2, Vec3Swizzles, dvec3};
-use navlab::flock::{Airspace, Boids, Preset, Rules, TICK};
+use navlab::flock::{Airspace, Boids, Event, Preset, Rules, Simulation, TICK};
 use navlab::geometry::Bounds3;
+use navlab::machine::{Explain, Machine, View};
+use navlab::scene::Level;
+use navlab::scene::flock::Stage;
 
 use crate::report::{Report, duration, time};
 
+const GALLERY_SCENE: &str = include_str!("../../../../scenes/flock/04-hundred-thousand.ron");
 const NEIGHBOURS: f64 = 20.0;
 /// Both sides run this many ticks, too few for the flock to clump.
 const TICKS: usize = 10;
@@ -136,18 +141,26 @@ fn check(start: &Boids<2>, rules: &Rules) -> Result<()> {
     Ok(())
 }
 
-pub fn alone(report: &mut Report) -> Result<()> {
-    let (mut boids, _) = scatter(100_000);
-    (0..600).for_each(|_| boids.tick());
-    let tick = |_| {
+/// The median wall time of a job, as text.
+fn median(mut job: impl FnMut()) -> String {
+    let once = |_| {
         let began = Instant::now();
-        boids.tick();
+        job();
         began.elapsed()
     };
-    let mut ticks: Vec<_> = (0..61).map(tick).collect();
-    ticks.sort();
-    let median = duration(ticks[ticks.len() / 2].as_secs_f64());
-    report.alone("Boids, a tick on two threads (wall time)", "100000 boids, flocked for 10 s", &median, "8 ms");
+    let mut times: Vec<_> = (0..61).map(once).collect();
+    times.sort();
+    duration(times[times.len() / 2].as_secs_f64())
+}
+
+pub fn alone(report: &mut Report) -> Result<()> {
+    let level = Level::parse(GALLERY_SCENE, Path::new("04-hundred-thousand.ron"))?;
+    let mut simulation = Simulation::new(Stage::new(&level, None)?.setup);
+    simulation.advance(600);
+    let (input, tick) = ("100000 boids of the gallery, after 10 s", median(|| _ = simulation.advance(1)));
+    report.alone("Boids, a tick on two threads (wall time)", input, &tick, "8 ms");
+    let shapes = median(|| simulation.show(&Event::Flocked, &mut View::default()));
+    report.alone("Boids, the shapes of a frame", input, &shapes, "");
     let megabytes = scatter(1_000_000).0.bytes() / 1_000_000;
     report.alone("Boids, memory", "1000000 boids", &format!("{megabytes} MB"), "200 MB");
     Ok(())
