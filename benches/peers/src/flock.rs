@@ -6,6 +6,7 @@ mod boids;
 use std::path::Path;
 
 use anyhow::Result;
+use navlab::flock::Level;
 use rayon::ThreadPoolBuilder;
 
 use crate::report::Report;
@@ -16,4 +17,12 @@ pub fn run(_data: &Path, report: &mut Report) -> Result<()> {
         avoidance::versus(report)
     })?;
     ThreadPoolBuilder::new().num_threads(2).build()?.install(|| boids::alone(report))
+}
+
+/// AVX2, if the processor has something wider, since many do not.
+fn avx2() -> Option<Level> {
+    #[cfg(target_arch = "x86_64")]
+    return Level::new().as_avx512().and(Level::new().as_avx2()).map(Level::Avx2);
+    #[cfg(not(target_arch = "x86_64"))]
+    None
 }

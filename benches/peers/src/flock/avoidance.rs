@@ -10,7 +10,7 @@ use navlab::flock::orca::{Agent, Foresight, NEIGHBOURS, Orca};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::report::{Report, time};
+use crate::report::{Report, duration, time};
 
 const FORESIGHT: Foresight = Foresight { range: 4.0, horizon: 2.0, parting: 0.1 };
 const SPACING: f32 = 1.8;
@@ -96,6 +96,11 @@ pub fn versus(report: &mut Report) -> Result<()> {
         }
         let each = (count * ROUNDS) as f64;
         report.versus("Avoidance, an agent's choice", &format!("{count} agents"), ours / each, theirs / each);
+        if let Some(level) = super::avx2() {
+            orca.use_level(level);
+            let narrower = time(|| (0..ROUNDS).for_each(|_| _ = orca.solve(&agents, &[]))).0;
+            report.alone("Avoidance, with AVX2 only", &format!("{count} agents"), &duration(narrower / each), "");
+        }
     }
     report.summary("Avoidance", 4.0);
     Ok(())

@@ -7,10 +7,9 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use flat_spatial::Grid;
 use glam::{DVec3, Vec2, Vec3Swizzles, dvec3};
-use navlab::flock::{Airspace, Boids, Event, Preset, Rules, Simulation, TICK};
+use navlab::flock::{Airspace, Boids, Event, Level, Preset, Rules, Simulation, TICK};
 use navlab::geometry::Bounds3;
 use navlab::machine::{Explain, Machine, View};
-use navlab::scene::Level;
 use navlab::scene::flock::Stage;
 
 use crate::report::{Report, duration, time};
@@ -49,7 +48,7 @@ fn listed(boids: &Boids<2>) -> Vec<Boid> {
     boids.flock(0).map(boid).collect()
 }
 
-/// The same rules, less noise and walls. The grid lives on and holds each heading, which is its fastest use.
+/// The same rules, less noise and walls. The grid is kept from tick to tick, and holds each heading.
 struct Peer {
     boids: Vec<Boid>,
     grid: Grid<Vec2, [f32; 2]>,
@@ -64,7 +63,9 @@ impl Peer {
     }
 
     fn tick(&mut self, rules: &Rules) {
-        let moved: Vec<_> = self.boids.iter().map(|boid| self.moved(boid, rules)).collect();
+        let cosine = (rules.view as f32 / 2.0).to_radians().cos();
+        let most = ((rules.limits.turn_rate * TICK) as f32).to_radians().tan();
+        let moved: Vec<_> = self.boids.iter().map(|boid| self.moved(boid, rules, cosine, most)).collect();
         for (boid, handle) in moved.iter().zip(&self.handles) {
             self.grid.set_position(*handle, boid.position.to_array());
             if let Some((_, heading)) = self.grid.get_mut(*handle) {
@@ -75,10 +76,9 @@ impl Peer {
         self.boids = moved;
     }
 
-    fn moved(&self, boid: &Boid, rules: &Rules) -> Boid {
+    fn moved(&self, boid: &Boid, rules: &Rules, cosine: f32, most: f32) -> Boid {
         let [personal, aligning, cohering] =
             [rules.separation, rules.alignment, rules.cohesion].map(|urge| urge.radius as f32);
-        let cosine = (rules.view as f32 / 2.0).to_radians().cos();
         let [mut crowding, mut headings, mut offsets] = [Vec2::ZERO; 3];
         let [low, high] = [-cohering, cohering].map(|reach| (boid.position + reach).to_array());
         self.grid.query_visitor(low, high, |(handle, at)| {
@@ -104,7 +104,6 @@ impl Peer {
         let force = force.clamp_length_max(1.0);
         let (top, gain) = (rules.limits.speed as f32, (rules.limits.acceleration * TICK) as f32);
         let speed = (boid.speed + (force.dot(boid.heading) + 0.4).min(1.0) * gain).clamp(top / 2.0, top);
-        let most = ((rules.limits.turn_rate * TICK) as f32).to_radians().tan();
         let heading = (boid.heading + (across(force) * gain / speed).clamp_length_max(most)).normalize();
         Boid { position: boid.position + heading * speed * TICK as f32, heading, speed, id: boid.id }
     }
@@ -114,8 +113,12 @@ pub fn versus(report: &mut Report) -> Result<()> {
     for count in [10_000, 100_000] {
         let (start, rules) = scatter(count);
         check(&start, &rules)?;
-        let mut copies = vec![start.clone(); 3];
-        let ours = time(|| copies.pop().map(|mut boids| (0..TICKS).for_each(|_| boids.tick()))).0;
+        let at_level = |level| {
+            let mut copies = vec![start.clone(); 3];
+            copies.iter_mut().for_each(|boids| boids.use_level(level));
+            time(|| copies.pop().map(|mut boids| (0..TICKS).for_each(|_| boids.tick()))).0
+        };
+        let ours = at_level(Level::new());
         let with_cell = |cell| {
             let mut copies: Vec<_> = (0..3).map(|_| Peer::new(listed(&start), cell)).collect();
             let mut fresh = copies.iter_mut();
@@ -124,6 +127,9 @@ pub fn versus(report: &mut Report) -> Result<()> {
         let peer = [5, 7, 10].map(with_cell).into_iter().fold(f64::MAX, f64::min);
         let each = (count * TICKS) as f64;
         report.versus("Boids, a boid's tick", &format!("{count} boids"), ours / each, peer / each);
+        if let Some(level) = super::avx2() {
+            report.alone("Boids, with AVX2 only", &format!("{count} boids"), &duration(at_level(level) / each), "");
+        }
     }
     report.summary("Boids", 8.0);
     Ok(())
@@ -154,7 +160,7 @@ fn median(mut job: impl FnMut()) -> String {
 }
 
 pub fn alone(report: &mut Report) -> Result<()> {
-    let level = Level::parse(GALLERY_SCENE, Path::new("04-hundred-thousand.ron"))?;
+    let level = navlab::scene::Level::parse(GALLERY_SCENE, Path::new("04-hundred-thousand.ron"))?;
     let mut simulation = Simulation::new(Stage::new(&level, None)?.setup);
     simulation.advance(600);
     let (input, tick) = ("100000 boids of the gallery, after 10 s", median(|| _ = simulation.advance(1)));
