@@ -14,7 +14,7 @@ pub use boids::{
 pub use crowd::{Brief, Change, Crowd, CrowdEvent, State, Walker};
 pub use fearless_simd::Level;
 pub use ground::Ground;
-pub use simulation::{BOID, Colour, Event, Setup, Simulation, WALKER};
+pub use simulation::{BOID, Colour, Event, Setup, Simulation, WALKER, WALKER_LAYERS};
 
 /// The seconds that one step of the simulation takes.
 pub const TICK: f64 = 1.0 / 60.0;

@@ -13,8 +13,8 @@ use crate::app::commands::{Command, Tool};
 use crate::app::stage::{Claim, Pointer};
 use crate::app::widgets::{self, Param};
 use crate::app::worker::Worker;
-use crate::flock::{BOID, Colour, Simulation, TICK, WALKER};
-use crate::machine::{Sketch, Subject, Timeline};
+use crate::flock::{BOID, Colour, Simulation, TICK, WALKER, WALKER_LAYERS};
+use crate::machine::{Layer, Sketch, Subject, Timeline};
 use crate::scene::flock::{FlockSettings, Stage};
 use crate::scene::{Document, LabError, Scene};
 
@@ -22,6 +22,10 @@ const COLOURS: [(Colour, &str, &str); 3] = [
     (Colour::Flock, "Flock", "Colour boids by flock, and walkers by state"),
     (Colour::Heading, "Heading", "Colour boids by the way that they fly, and walkers by the way to their goal"),
     (Colour::Density, "Density", "Colour boids by how many neighbours they see"),
+];
+const WALKER_COLOURS: [(Colour, &str, &str); 2] = [
+    (Colour::Flock, "State", "Colour walkers by what they are doing"),
+    (Colour::Heading, "Heading", "Colour walkers by the way to their goal"),
 ];
 
 #[derive(Default)]
@@ -70,10 +74,14 @@ impl FlockLab {
         self.flock = self.flock.min(own.flocks().len().saturating_sub(1));
     }
 
-    fn world_panel(&self, ui: &mut Ui, scene: &Scene, own: &mut FlockSettings) {
-        widgets::segmented(ui, &mut own.colour, Colour::default(), &COLOURS);
+    fn world_panel(ui: &mut Ui, scene: &Scene, own: &mut FlockSettings) {
+        let has_boids = own.boid_count() > 0;
+        widgets::segmented(ui, &mut own.colour, Colour::default(), if has_boids { &COLOURS } else { &WALKER_COLOURS });
         let trails = Param::new("Trails", "How far back a trail reaches", 0.0..=FlockSettings::MAX_TRAILS);
         trails.unit("s").logarithmic().show(ui, &mut own.trails, 0.0);
+        if !has_boids && !FlockSettings::is_in_space(scene) {
+            return;
+        }
         let tooltip = "Fly the boids in 3D, round the solids of the Flight lab's volume";
         widgets::toggle(ui, "In space", tooltip, &mut own.in_space, scene.plan.is_none());
         let tooltip = "A boid that leaves by one side comes back by the other";
@@ -116,7 +124,7 @@ impl LabView for FlockLab {
             boids::urge(ui, "Weight", "How strongly boids take notice", &mut own.pointer, usual, 3.0 * usual.radius);
         }
         widgets::section(ui, "Simulation");
-        self.world_panel(ui, &scene, &mut own);
+        Self::world_panel(ui, &scene, &mut own);
         match widgets::buttons(
             ui,
             &[
@@ -178,6 +186,12 @@ impl LabView for FlockLab {
 
     fn draw(&mut self, bench: &mut Bench, sketch: &mut Sketch) {
         self.hand.draw(bench, &self.group, sketch);
+    }
+
+    fn legend(&self, document: &Document) -> Vec<Layer> {
+        let own = &document.scene().flock;
+        let by_state = !own.walkers.is_empty() && own.colour != Some(Colour::Heading);
+        WALKER_LAYERS.into_iter().filter(|_| by_state).collect()
     }
 
     fn how_to_begin(&self, document: &Document) -> Option<&'static str> {

@@ -14,6 +14,8 @@ const REST: f64 = 1.5;
 const STICKINESS: f64 = 1.5;
 /// How many places a walker weighs when it strolls or flees.
 const CHOICES: usize = 12;
+/// Why a new walker is idle. It needs no rest.
+const NO_TASK: &str = "it has no task";
 
 /// What a walker is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +37,7 @@ impl State {
     pub const ALL: [Self; 5] = [Self::Idle, Self::Wander, Self::GoTo, Self::Chase, Self::Flee];
 
     /// What it is called.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         ["Idle", "Wander", "Go to", "Chase", "Flee"][self as usize]
     }
 }
@@ -63,8 +65,8 @@ pub(super) struct Mind {
 
 impl Mind {
     pub fn new(seed: u64) -> Self {
-        let (why, rng) = ("it has nothing to do", Pcg64Mcg::seed_from_u64(seed));
-        Self { state: State::Idle, why, seconds: REST, destination: None, post: None, rng }
+        let (why, rng) = (NO_TASK, Pcg64Mcg::seed_from_u64(seed));
+        Self { state: State::Idle, why, seconds: 0.0, destination: None, post: None, rng }
     }
 
     /// Whether it has been on its goal before.
@@ -120,7 +122,7 @@ impl Walker {
             gap => gap < range && brief.ground.mesh().sees(at, other),
         };
         let caught = quarry.is_some_and(|(there, radius)| there.distance(at) < 1.5 * (radius + brief.radius));
-        let rested = mind.state != State::Idle || mind.seconds >= REST;
+        let rested = mind.state != State::Idle || mind.seconds >= REST || mind.why == NO_TASK;
         let shoved = !brief.wanders && mind.post.is_some_and(|(post, slack)| post.distance(at) > slack);
         let (to, why) = match mind.state {
             _ if threat.is_some_and(|threat| notices(threat, brief.sight / 2.0, State::Flee)) => {

@@ -36,22 +36,19 @@ const SHADES: usize = 24;
 const MOST_PATHS: usize = 16;
 const RED: u8 = 2;
 
-fn state_role(state: State) -> Role {
-    match state {
-        State::Idle => Role::Series(6),
-        State::Wander => Role::Series(3),
-        State::GoTo => Role::Series(1),
-        State::Chase => Role::Series(RED),
-        State::Flee => Role::Series(0),
-    }
-}
+/// The colours of walkers: one for each state, and then one for those that only their behaviours move.
+pub const WALKER_LAYERS: [Layer; 6] = [
+    Layer::new(State::Idle.name(), Role::Series(6)),
+    Layer::new(State::Wander.name(), Role::Series(5)),
+    Layer::new(State::GoTo.name(), Role::Series(1)),
+    Layer::new(State::Chase.name(), Role::Series(RED)),
+    Layer::new(State::Flee.name(), Role::Series(0)),
+    Layer::new("Steered", Role::Series(4)),
+];
 
-/// The colour of a walker's state. One that only its behaviours move is told apart from one that stands.
 pub(super) fn state_layer(walker: &Walker) -> Layer {
-    match walker.state() {
-        State::Idle if !walker.pulls().is_empty() => Layer::new("Steered", Role::Series(4)),
-        state => Layer::new(state.name(), state_role(state)),
-    }
+    let steered = walker.state() == State::Idle && !walker.pulls().is_empty();
+    WALKER_LAYERS[if steered { State::ALL.len() } else { walker.state() as usize }]
 }
 
 pub(super) fn draw_walker(marks: &mut Marks, walker: &Walker) {
@@ -136,18 +133,16 @@ impl Simulation {
                 view.sketch.on(Layer::new("Goals", Role::Goal).weight(40).opacity(40)).dot(goal);
             }
         }
-        for state in State::ALL {
-            match walkers.iter().filter(|walker| walker.state() == state).count() {
-                0 => {}
-                count => view.drawn_variable(state.name(), count, state_role(state)),
-            }
+        for layer in WALKER_LAYERS.into_iter().filter(|_| !walkers.is_empty()) {
+            let count = walkers.iter().filter(|walker| state_layer(walker) == layer).count();
+            view.drawn_variable(layer.name, count, layer.role);
         }
     }
 
     fn describe_walker(&self, id: u32, view: &mut View) {
         let Some(walker) = self.crowd.walkers().get(id as usize) else { return };
         let (change, seconds) = walker.last_change();
-        view.variable("since", change.why);
+        view.variable("because", change.why);
         view.variable("speed", Num(walker.body().speed()));
         if let Some(other) = walker.gives_way_to() {
             view.variable("makes way for", Subject { kind: WALKER, id: other });

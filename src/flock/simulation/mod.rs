@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::{DVec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-pub use explain::{BOID, WALKER};
+pub use explain::{BOID, WALKER, WALKER_LAYERS};
 
 use super::{Airspace, Boids, Brief, Change, Crowd, CrowdEvent, Order, Orders, Pointer, Sighting, TICK};
 use crate::machine::{Machine, Observer, Position, Status};

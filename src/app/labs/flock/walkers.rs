@@ -25,7 +25,7 @@ pub fn panel(ui: &mut Ui, scene: &Scene, own: &mut FlockSettings, group: &[usize
     };
     widgets::section(ui, &title);
     let mut after = before.clone();
-    ui.push_id("walkers", |ui| controls(ui, scene, &mut after, group));
+    ui.push_id(("walkers", group.first()), |ui| controls(ui, scene, &mut after, group));
     for (id, walker) in own.walkers.iter_mut().enumerate().filter(|_| after != *before) {
         if group.is_empty() || group.binary_search(&id).is_ok() {
             copy_changes(before, &after, walker);
