@@ -19,6 +19,8 @@ pub enum Role {
     Free,
     /// A heat map.
     Field,
+    /// Hides a heat map, so that another can be drawn over it.
+    Veil,
     /// A faint wash that tells numbered areas apart: islands, zones.
     Tint(u8),
     /// Searched and done with.

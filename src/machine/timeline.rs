@@ -108,6 +108,11 @@ impl Timeline {
         Self { tick: next.tick, ..self }
     }
 
+    /// Its simulation alone, with its past, so that it can follow another recording.
+    pub fn simulation(&self) -> Option<Self> {
+        Some(Self { tracks: vec![(0, self.last().1.fork())], active: 0, spans: Vec::new(), tick: Some(self.tick?) })
+    }
+
     /// The step that is shown.
     pub fn position(&self) -> u64 {
         self.tracks[self.active].0 + self.track().position()

@@ -127,6 +127,7 @@ impl Theme {
             Role::Ground | Role::Free => (self.ground, 1.0, 1.0, 1.0, 3.0),
             Role::Padding => (self.padding, 1.0, 1.0, 1.0, 3.0),
             Role::Field => (Color::of_share(0.55), 0.8, 1.0, 1.0, 3.0),
+            Role::Veil => (self.ground, 0.9, 1.0, 1.0, 3.0),
             Role::Tint(index) => (series(index), 0.13, 0.6, 1.0, 3.0),
             Role::Closed => (self.blue, 0.1, 0.4, 1.0, 2.5),
             Role::Corridor => (self.accent, 0.17, 0.6, 1.0, 3.0),

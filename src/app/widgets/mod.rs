@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Align, Align2, Color32, FontId, Layout, Rect, Response, RichText, Sense, Stroke, Ui, Vec2, pos2, vec2};
 
-pub use param::{Param, numbers};
+pub use param::{Param, labelled, numbers};
 
 use super::look::{color, strong, theme};
 use crate::machine::HeatMap;
@@ -39,7 +39,8 @@ pub fn folding(ui: &mut Ui, title: &str, open: bool, contents: impl FnOnce(&mut 
         strong(12.0),
         ink,
     );
-    ui.data_mut(|data| data.insert_temp(id, open != response.clicked()));
+    let next = open != response.clicked();
+    ui.data_mut(|data| data.insert_temp(id, next));
     if open {
         contents(ui);
     }
@@ -182,7 +183,7 @@ pub fn toggle(ui: &mut Ui, label: &str, tooltip: &str, value: &mut Option<bool>,
 /// A text that is `None` while it is empty.
 pub fn text(ui: &mut Ui, label: &str, value: &mut Option<String>) -> bool {
     let mut text = value.clone().unwrap_or_default();
-    let edited = param::labelled(ui, label, "", |ui| {
+    let edited = labelled(ui, label, "", |ui| {
         ui.add(egui::TextEdit::singleline(&mut text).desired_width(f32::INFINITY)).changed()
     });
     edited.then(|| *value = Some(text).filter(|text| !text.is_empty())).is_some()

@@ -86,7 +86,8 @@ pub fn numbers(ui: &mut Ui, label: &str, tooltip: &str, values: &mut [f64], step
     })
 }
 
-pub(super) fn labelled<R>(ui: &mut Ui, label: &str, tooltip: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+/// A row with a label in the column that all labels share.
+pub fn labelled<R>(ui: &mut Ui, label: &str, tooltip: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let row = ui.horizontal(|ui| {
         ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, ROW_HEIGHT), *ui.layout(), |ui| {
             ui.set_min_width(LABEL_WIDTH);
