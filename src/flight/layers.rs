@@ -11,7 +11,7 @@ pub const INSIDE: Layer = Layer::new("Blocked: inside", Role::Left).weight(50).o
 /// Free leaves that are cut off from the largest free space.
 pub const POCKETS: Layer = Layer::new("Sealed pockets", Role::Right).weight(60).opacity(70);
 /// Leaves that an edit has just made.
-pub const REBUILT: Layer = Layer::new("Rebuilt", Role::Current).weight(40);
+pub const REBUILT: Layer = Layer::new("Rebuilt", Role::Current).weight(40).opacity(50);
 /// What a search has been through.
 pub const SEARCHED: Layer = Layer::new("Searched", Role::Closed);
 /// What it has still to look at.

@@ -10,10 +10,10 @@ mod trial;
 mod volume;
 
 pub use flyer::{Cause, Craft, Flyer, Plan};
-pub use path::{Algorithm, Bend, Nodes, Options, PathEvent, Pathfinder, Smoothing, Tug};
+pub use path::{Algorithm, Bend, Nodes, Options, PathEvent, Pathfinder, Smoothing};
 pub use simulation::{Flight, FlightEvent};
 pub use trial::{Score, Trial};
 pub use volume::{
-    Build, BuildEvent, Census, Cube, Cut, Fill, Frame, Leaf, Lens, NeighbourEvent, NeighbourSearch, Showing, Sight,
-    Split, Structure, Volume, VolumeError, VolumeSettings,
+    Build, BuildEvent, Census, Cube, Cut, Fill, Frame, Leaf, Lens, NeighbourEvent, NeighbourSearch, Revision, Showing,
+    Sight, Split, Structure, Volume, VolumeError, VolumeSettings,
 };

@@ -4,15 +4,19 @@ pub(super) mod height_image;
 pub(super) mod obj;
 pub(super) mod voxel_map;
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::extension;
 use crate::scene::space::{Asset, Shape, Space};
 use crate::scene::{FileError, Level, Scene, read_text};
+use crate::terrain::Agent;
 
 /// The room left round a mesh, as a share of its length.
 const MARGIN: f64 = 0.05;
+/// A mesh of such a length is taken to be in metres, and gets a walker of human size.
+const METRES: RangeInclusive<f64> = 15.0..=400.0;
 
 pub(super) fn open(path: &Path) -> Result<Level, FileError> {
     let text = read_text(path)?;
@@ -28,8 +32,9 @@ pub(super) fn open(path: &Path) -> Result<Level, FileError> {
     } else {
         let mesh = obj::read(&text)?;
         let length = mesh.bounds().extent();
-        let scene =
+        let mut scene =
             scene_of(mesh.bounds().grown(MARGIN * length), Shape::Mesh { path: name.clone(), at: None, scale: None });
+        scene.terrain.height = METRES.contains(&length).then_some(Agent::HUMAN.height);
         (scene, Asset::Mesh(Arc::new(mesh)))
     };
     let mut level = Level { folder: whole.parent().unwrap_or(&whole).into(), ..scene.into() };

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 
 use super::space::{Body, Shape};
-use super::{Level, Scene};
+use super::{Level, Obstacle, Scene};
 use crate::geometry::Filled;
 use crate::space::{Form, HeightField, Mesh, Primitive, Solid, Space, Voxels, hills};
 
@@ -103,7 +103,8 @@ impl Assets {
         let raised = plan.outlined().into_iter().map(|obstacle| match obstacles.get(&Arc::as_ptr(&obstacle)) {
             Some(known) => Solid::clone(known),
             None => {
-                let (bottom, top) = (space.bounds.min.y.min(0.0), obstacle.height.unwrap_or(plan.obstacle_height()));
+                let (bottom, top) =
+                    (space.bounds.min.y.min(0.0), obstacle.height.unwrap_or(Obstacle::DEFAULT_HEIGHT * plan.unit()));
                 Solid::new(Form::Mesh(Arc::new(Mesh::prism(&Filled::of(&obstacle.shape), bottom, top))), DVec3::ZERO)
             }
         });
@@ -112,6 +113,11 @@ impl Assets {
 }
 
 impl Level {
+    /// The solid that a body would be in this level.
+    pub fn solid(&self, body: &Body) -> Solid {
+        self.assets.solid(body, &self.scene, self.scene.space().bounds.min.y)
+    }
+
     /// The level in 3D at time 0: the space's solids in order, and then the plan's obstacles as prisms. The same `Arc`
     /// comes back until the geometry changes.
     pub fn space(&self) -> Arc<Space> {

@@ -9,8 +9,8 @@ use serde_with::skip_serializing_none;
 use super::check::{self, Checked, Fault, Within};
 use super::{LabError, Level, Overrides, Router, Scene, Simulation, Study, Tracked};
 use crate::flight::{
-    Algorithm, Build, Craft, Flight, Frame, Nodes, Options, Pathfinder, Smoothing, Structure, Volume, VolumeError,
-    VolumeSettings,
+    Algorithm, Build, Craft, Cut, Flight, Frame, Lens, Nodes, Options, Pathfinder, Showing, Smoothing, Structure,
+    Volume, VolumeError, VolumeSettings,
 };
 use crate::geometry::Bounds3;
 use crate::machine::{Count, Machine, Num, Progress, Sketch, Timeline};
@@ -64,6 +64,58 @@ pub struct FlightSettings {
     /// One more flyer for each of these searches.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub racers: Vec<Algorithm>,
+    /// Which leaves the window draws.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub lens: LensSettings,
+}
+
+/// A cutting plane, by the axis that it lies across.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Plane {
+    /// Upright.
+    X,
+    /// Level.
+    #[default]
+    Y,
+    /// Upright.
+    Z,
+    /// No cut: every leaf is drawn.
+    Off,
+}
+
+impl Plane {
+    /// 0, 1 or 2 for x, y or z.
+    pub fn axis(self) -> Option<usize> {
+        (self != Self::Off).then_some(self as usize)
+    }
+}
+
+/// Which leaves are drawn.
+#[skip_serializing_none]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LensSettings {
+    /// The cutting plane.
+    pub cut: Option<Plane>,
+    /// Where it cuts.
+    pub at: Option<f64>,
+    /// The kinds of leaf.
+    pub showing: Option<Showing>,
+    /// The least depth.
+    pub from_depth: Option<u32>,
+    /// The greatest.
+    pub to_depth: Option<u32>,
+}
+
+impl LensSettings {
+    /// The lens. By default it cuts level, through the start.
+    pub fn lens(&self, start: DVec3) -> Lens {
+        Lens {
+            cut: self.cut.unwrap_or_default().axis().map(|axis| Cut { axis, at: self.at.unwrap_or(start[axis]) }),
+            depths: self.from_depth.unwrap_or(0)..=self.to_depth.unwrap_or(u32::MAX),
+            showing: self.showing.unwrap_or_default(),
+        }
+    }
 }
 
 impl From<VolumeError> for LabError {
@@ -148,13 +200,11 @@ impl FlightSettings {
         flight
     }
 
-    /// A recorded build, followed by the query through its volume, and then by the flight.
-    pub fn flight_after(&self, build: Timeline, seed: u64, progress: &Progress) -> Result<Timeline, LabError> {
-        let volume = Arc::new(build.result::<Build>().ok_or(LabError::Cancelled)?.volume().clone());
-        let (mut finder, [from, to]) = (Pathfinder::new(Arc::clone(&volume), self.options()), self.ends(&volume));
+    /// A pathfinder that has begun the query.
+    pub fn pathfinder(&self, volume: &Arc<Volume>) -> Pathfinder {
+        let (mut finder, [from, to]) = (Pathfinder::new(Arc::clone(volume), self.options()), self.ends(volume));
         finder.restart(from, to);
-        let query = Timeline::record(finder, progress).ok_or(LabError::Cancelled)?;
-        Ok(build.then(query).then(Timeline::simulate(self.flight(&volume, seed), Flight::TICK)))
+        finder
     }
 }
 
@@ -179,6 +229,7 @@ impl Study for FlightStudy {
         check::positive(own.turn_rate).within("turn_rate")?;
         check::positive(own.look_ahead).within("look_ahead")?;
         check::positive(own.replan).within("replan")?;
+        check::number(own.lens.at).within("at").within("lens")?;
         check::count(own.racers.len(), MAX_RACERS, "racers").within("racers")?;
         let fault = own.steering.as_ref().and_then(|steering| steering.fault(1 + own.racers.len()));
         fault.map_or(Ok(()), |fault| Err(Fault::new(fault))).within("steering")?;
@@ -219,7 +270,10 @@ impl Study for FlightStudy {
 
     fn timeline(&self, level: &Level, progress: &Progress) -> Result<Timeline, LabError> {
         let build = Timeline::record(build(level)?, progress).ok_or(LabError::Cancelled)?;
-        level.scene.flight.flight_after(build, level.scene.seed(), progress)
+        let (settings, volume) =
+            (&level.scene.flight, Arc::new(build.result::<Build>().ok_or(LabError::Cancelled)?.volume().clone()));
+        let query = Timeline::record(settings.pathfinder(&volume), progress).ok_or(LabError::Cancelled)?;
+        Ok(build.then(query).then(Timeline::simulate(settings.flight(&volume, level.scene.seed()), Flight::TICK)))
     }
 
     fn markers(&self, level: &Level, timeline: &Timeline) -> Sketch {

@@ -14,9 +14,7 @@ use crate::geometry::Bounds3;
 use crate::machine::Count;
 use crate::space::{Dab, Flags, HeightField, Motion, Pose};
 
-/// How tall an obstacle of the plan stands if it does not say, and how high the space over a plan is, in
-/// [`Plan::unit`]s.
-const OBSTACLE_HEIGHT: f64 = 12.0;
+/// How high the space over a plan is, in [`Plan::unit`]s.
 const CEILING: f64 = 30.0;
 
 /// Bounds, and what is solid in them besides the plan's obstacles.
@@ -118,11 +116,6 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// Seeded hills within a box.
-    pub fn terrain(center: DVec3, size: DVec3) -> Self {
-        Self::Terrain { center, size, seed: None, hill: None, image: None, samples: None, dabs: Vec::new() }
-    }
-
     /// What it is called, in lower case.
     pub fn kind(&self) -> &'static str {
         match self {
@@ -274,13 +267,6 @@ impl Space {
         check::count(self.solids.len(), Self::MAX_SOLIDS, "solids")
             .and_then(|()| check::each(&self.solids, |body| body.validate()))
             .within("solids")
-    }
-}
-
-impl Plan {
-    /// How tall an obstacle stands that has no height of its own.
-    pub fn obstacle_height(&self) -> f64 {
-        OBSTACLE_HEIGHT * self.unit()
     }
 }
 

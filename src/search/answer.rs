@@ -46,6 +46,8 @@ pub enum Outcome {
 pub enum Reason {
     /// The agent fits nowhere.
     NoFreeSpace,
+    /// The search took every node that it could reach.
+    Exhausted,
     /// Nothing joins the start's island to the goal's.
     SeparateIslands {
         /// The start's island.
@@ -59,6 +61,7 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoFreeSpace => f.write_str("there is no free space for an agent of this size"),
+            Self::Exhausted => f.write_str("the search ran out of nodes"),
             Self::SeparateIslands { start, goal } => {
                 write!(f, "the start is on island {start} and the goal on island {goal}")
             }

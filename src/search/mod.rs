@@ -5,6 +5,7 @@ mod best_first;
 mod components;
 mod explain;
 mod open_list;
+mod pull;
 mod visits;
 
 pub use answer::{Outcome, Path, Reason};
@@ -12,4 +13,5 @@ pub use best_first::{BestFirst, Graph, SearchEvent};
 pub use components::{Components, Labelled};
 pub use explain::SEARCH_CODE;
 pub use open_list::OpenList;
+pub use pull::{PULLS, Pull, Tug};
 pub use visits::{Visit, Visits};

@@ -164,7 +164,8 @@ pub fn hills(seed: u64) -> impl Fn(DVec2) -> f64 {
             let row = |first: DVec2| knot(first) + (knot(first + DVec2::X) - knot(first)) * ease(within.x);
             share * (row(corner) + (row(corner + DVec2::Y) - row(corner)) * ease(within.y))
         };
-        OCTAVES.map(octave).iter().sum()
+        // A sum of octaves crowds round a half, and easing spreads it out again.
+        ease(OCTAVES.map(octave).iter().sum())
     }
 }
 

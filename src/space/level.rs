@@ -80,6 +80,38 @@ impl Space {
         self.tree.least(f64::INFINITY, |bounds| ray.entry(bounds), meets).map(|(item, t)| (item as usize, t))
     }
 
+    /// The first solid that can be seen along a ray, and the t at which it is. The ray passes through no-fly zones and
+    /// through terrain that has been dug away, and meets a hollow on its far side.
+    pub fn first_seen(&self, ray: Ray) -> Option<(usize, f64)> {
+        let (hair, mut passed) = (1e-7 * self.bounds.extent() / ray.direction.length(), 0.0);
+        // A ray crosses the surface of one hollow or another only so many times.
+        for _ in 0..32 {
+            let (index, t) = self.cast(Ray { origin: ray.at(passed), ..ray }, |solid| !solid.flags.no_fly)?;
+            let (solid, beyond) = (&self.solids[index], ray.at(passed + t + hair));
+            let is_open = match solid.form {
+                Form::Heights(_) => self.is_dug(beyond),
+                _ => solid.is_hollow() && (self.is_dug(beyond) || !self.contains(beyond)),
+            };
+            if !is_open {
+                return Some((index, passed + t));
+            }
+            passed += t + hair;
+        }
+        None
+    }
+
+    /// Where a ray meets the first solid that can be seen, or else the plane of the floor.
+    pub fn pointed_at(&self, ray: Ray) -> Option<DVec3> {
+        self.first_seen(ray).map(|(_, t)| t).or_else(|| ray.on_plane(self.bounds.min, DVec3::Y)).map(|t| ray.at(t))
+    }
+
+    /// Whether an underground solid has dug the terrain away at a point.
+    pub fn is_dug(&self, at: DVec3) -> bool {
+        let mut is_dug = false;
+        self.solids_in(Bounds3::around([at]), |_, solid| is_dug |= solid.digs(at));
+        is_dug
+    }
+
     /// The distance to the nearest obstacle's surface, or `limit` if that is less. The bounds do not count.
     pub fn distance(&self, at: DVec3, limit: f64) -> f64 {
         let to_solid = |item: u32, limit| match &self.solids[item as usize] {

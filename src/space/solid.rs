@@ -71,6 +71,12 @@ impl Solid {
         self.flags.underground && matches!(self.form, Form::Primitive(_))
     }
 
+    /// Whether it digs the terrain away at a point.
+    pub fn digs(&self, at: DVec3) -> bool {
+        self.flags.underground
+            && if self.is_hollow() { self.contains(at) } else { self.form_bounds().contains(self.pose.to_form(at)) }
+    }
+
     /// Its triangles, and the matrix that takes them into the level. Those of a round body lie just outside it.
     pub fn surface(&self) -> (&Arc<Mesh>, DAffine3) {
         let placed = self.pose.level_from_form();

@@ -1,13 +1,12 @@
 use glam::DVec3;
 
-use super::pull::PULLS;
 use super::sights::Sights;
-use super::{Algorithm, Bend, PathEvent as Event, Pathfinder, Tug};
+use super::{Algorithm, Bend, PathEvent as Event, Pathfinder};
 use crate::flight::Sight;
 use crate::flight::layers::{BLOCKED, CLEAR, JAGGED, LEAF, OPEN, PARENTS, PATH, SEARCHED};
 use crate::geometry::polyline_length;
 use crate::machine::{At, Count, Cue, Explain, Num, Phase, Probe, Role, Subject, Timeline, View};
-use crate::search::{Outcome, SEARCH_CODE, SearchEvent};
+use crate::search::{Outcome, PULLS, SEARCH_CODE, SearchEvent, Tug};
 
 static LOCATE: Phase = Phase {
     name: "Locate",
@@ -67,21 +66,6 @@ static TRACE: Phase = Phase {
     title: "Read off the way",
     summary: "Follows the parent links out from where the searches met.",
     code: &["follow parents to each end"],
-};
-
-static PULL: Phase = Phase {
-    name: "Pull",
-    title: "Pull the string",
-    summary: "Cuts every corner that a line of sight allows, from each end in turn.",
-    code: &[
-        "three times:",
-        "  anchor = first point",
-        "  look at a later point",
-        "    if seen: look further on",
-        "    if hidden: look nearer",
-        "    anchor = furthest seen",
-        "  at the end: reverse, subdivide",
-    ],
 };
 
 static SMOOTH: Phase = Phase {
@@ -182,7 +166,7 @@ impl Explain for Pathfinder {
             Event::Searched { algorithm: Algorithm::LazyTheta, event, .. } => event.cue(&LAZY_THETA, LEAF),
             Event::Searched { event, .. } => event.cue(&A_STAR, LEAF),
             Event::Traced => TRACE.line(0),
-            Event::Tugged(tug) => PULL.line(3 + tug as usize),
+            Event::Tugged(tug) => tug.cue(),
             Event::Bent(bend) => SMOOTH.line(2 + bend as usize),
             Event::Finished => RESULT.line(0),
         }
@@ -214,14 +198,14 @@ impl Explain for Pathfinder {
             Event::Tugged(Tug::Further) => "The anchor sees that point, so a later one is tried.".into(),
             Event::Tugged(Tug::Nearer) => format!("The line from the anchor {sight}, so an earlier point is tried."),
             Event::Tugged(Tug::Anchored) => {
-                let anchor = self.pull.taut.last().map_or(DVec3::ZERO, |at| self.volume().frame().to_level(*at));
+                let anchor = self.pull.taut().last().map_or(DVec3::ZERO, |at| self.volume().frame().to_level(*at));
                 format!("The furthest point seen, {}, is the new anchor.", At(anchor))
             }
             Event::Tugged(Tug::Tight) => {
                 format!(
                     "Pull {} of at most {PULLS} has reached the end. The path is now {} long.",
-                    self.pull.pulls,
-                    self.length_of(&self.pull.slack)
+                    self.pull.pulls(),
+                    self.length_of(self.pull.slack())
                 )
             }
             Event::Bent(Bend::Fits) => format!("The curve along leg {} is clear, and is kept.", self.spline.leg),
@@ -268,9 +252,9 @@ impl Explain for Pathfinder {
             }
             Event::Traced => _ = view.sketch.on(JAGGED).polyline(&points).dots(&points),
             Event::Tugged(_) => {
-                let [slack, taut] = [&self.pull.slack, &self.pull.taut].map(|points| self.placed(points));
-                view.variable("pulls done", self.pull.pulls);
-                view.drawn_variable("length", self.length_of(&self.pull.slack), JAGGED.role);
+                let [slack, taut] = [self.pull.slack(), self.pull.taut()].map(|points| self.placed(points));
+                view.variable("pulls done", self.pull.pulls());
+                view.drawn_variable("length", self.length_of(self.pull.slack()), JAGGED.role);
                 view.sketch.on(JAGGED).polyline(&slack).dots(&slack);
                 view.sketch.on(PATH).polyline(&taut).dots(&taut);
                 self.show_sights(event, true, view);

@@ -3,7 +3,6 @@
 mod explain;
 mod graph;
 mod options;
-mod pull;
 mod sights;
 mod spline;
 
@@ -13,15 +12,13 @@ use glam::DVec3;
 
 use graph::Leaves;
 pub use options::{Algorithm, Nodes, Options, Smoothing};
-use pull::Pull;
-pub use pull::Tug;
 use sights::Sights;
 pub use spline::Bend;
 use spline::Spline;
 
 use super::Volume;
 use crate::machine::{Machine, Observer, Status};
-use crate::search::{BestFirst, Outcome, Path, Reason, SearchEvent};
+use crate::search::{BestFirst, Outcome, Path, Pull, Reason, SearchEvent, Tug};
 
 /// One step of a [`Pathfinder`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,7 +91,7 @@ pub struct Pathfinder {
     meeting: Option<(u32, f64)>,
     /// The path so far, in cell space.
     points: Vec<DVec3>,
-    pull: Pull,
+    pull: Pull<DVec3>,
     spline: Spline,
     sights: Sights,
 }
@@ -285,9 +282,9 @@ impl Pathfinder {
     }
 
     fn tug(&mut self) -> Tug {
-        let tug = self.pull.tug(&self.searches[0].graph.volume, &mut self.sights);
+        let tug = self.pull.tug(DVec3::lerp, |from, to| self.sights.test(&self.searches[0].graph.volume, from, to));
         if self.pull.is_done() {
-            self.pull.points(&mut self.points);
+            self.pull.result(&mut self.points);
             self.begin_smoothing();
         }
         tug

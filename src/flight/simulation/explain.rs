@@ -32,7 +32,7 @@ impl Flight {
     fn draw(&self, id: usize, flyer: &Flyer, view: &mut View) {
         let (at, settings) = (flyer.body.position, self.live.settings());
         let (body, path) = (self.role(id, Role::Agent), self.role(id, PATH.role));
-        let length = (3.0 * settings.radius).max(2.0 * settings.cell);
+        let length = (3.0 * settings.radius).max(self.level.bounds().extent() / 35.0);
         view.sketch.on(if flyer.is_struck { Role::Bad } else { body }).dart(at, flyer.body.heading, length);
         let trail: Vec<_> = flyer.trail.iter().copied().chain([at]).collect();
         view.sketch.on(Layer::new("Trail", body).weight(70).opacity(55)).polyline(&trail);

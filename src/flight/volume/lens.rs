@@ -1,11 +1,13 @@
 //! Chooses which leaves to draw, so that a volume of any size can be read.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
-use super::{Cube, Fill, Leaf, Structure, Volume};
-use crate::flight::layers::{FREE, INSIDE, POCKETS, REBUILT, SKIN};
+use super::{Chunk, Cube, Fill, Leaf, Structure, Volume};
+use crate::flight::layers::{FREE, INSIDE, POCKETS, SKIN};
 use crate::geometry::Bounds3;
 use crate::machine::{Layer, Sketch};
 use crate::space::{Ray, corners};
@@ -23,7 +25,7 @@ pub struct Cut {
 }
 
 /// Which kinds of leaf are drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Showing {
     /// Both.
     #[default]
@@ -73,14 +75,9 @@ impl Lens {
     }
 
     /// The leaves that the latest edit made, wherever the cut is.
-    pub fn flash(&self, volume: &Volume, opacity: u16) -> Sketch {
-        let mut sketch = Sketch::default();
+    pub fn fresh(&self, volume: &Volume) -> Vec<Bounds3> {
         let fresh = volume.fresh_leaves().into_iter().filter(|(cube, fill)| self.shows(volume, *cube, *fill));
-        sketch
-            .on(REBUILT.opacity(opacity))
-            .boxes
-            .extend(fresh.take(MOST_DRAWN).map(|(cube, _)| volume.frame.bounds_of(cube)));
-        sketch
+        fresh.take(MOST_DRAWN).map(|(cube, _)| volume.frame.bounds_of(cube)).collect()
     }
 
     /// The free node under a ray: on the cut, or with no cut the one in front of the first solid.
@@ -144,7 +141,27 @@ fn rulings(square: Bounds3, axis: usize, cell: f64) -> impl Iterator<Item = [DVe
     })
 }
 
+/// Tells cheaply whether a volume still has the leaves and islands that it had, so that its picture can be kept.
+#[derive(Clone, Debug)]
+pub struct Revision {
+    chunks: Vec<Arc<Chunk>>,
+    islands: usize,
+}
+
+impl Revision {
+    /// Whether the volume is as it was.
+    pub fn is_of(&self, volume: &Volume) -> bool {
+        self.islands == volume.islands.count()
+            && self.chunks.iter().map(Arc::as_ptr).eq(volume.chunks.iter().map(Arc::as_ptr))
+    }
+}
+
 impl Volume {
+    /// Its present state, to compare with later.
+    pub fn revision(&self) -> Revision {
+        Revision { chunks: self.chunks.clone(), islands: self.islands.count() }
+    }
+
     /// The island with the most room, once islands are labelled.
     pub fn largest_island(&self) -> Option<u32> {
         if self.islands.count() <= 1 || !self.islands.is_complete() {
