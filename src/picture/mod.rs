@@ -2,9 +2,10 @@
 
 mod color;
 mod plan;
-pub mod space;
+mod space;
 mod theme;
 
 pub use color::{Color, heat_pixels};
 pub use plan::{OBSTACLES, PlanPicture};
+pub use space::{SOLIDS, SpacePicture, outline};
 pub use theme::{Style, Theme};

@@ -150,5 +150,5 @@ fn grain(lines: &[[DVec3; 2]]) -> f64 {
 /// The brightness of a surface: light from the sky, and from a sun that no axis-aligned face meets squarely.
 fn shade(normal: Vec3) -> f32 {
     let normal = normal.normalize_or_zero();
-    0.82 + 0.22 * normal.y + 0.3 * normal.dot(Vec3::new(0.42, 0.6, 0.68))
+    0.68 + 0.1 * normal.y + 0.33 * normal.dot(Vec3::new(0.42, 0.6, 0.68))
 }

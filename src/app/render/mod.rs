@@ -93,7 +93,8 @@ impl Renderer {
                 self.pipelines.draw(gl, part);
             };
             match part.layer.role {
-                role if !in_space || role == Role::Handle => draw(gl::Depth::Ignore, 1.0),
+                Role::Start | Role::Goal | Role::Hollow | Role::Handle => draw(gl::Depth::Ignore, 1.0),
+                _ if !in_space => draw(gl::Depth::Ignore, 1.0),
                 _ if is_opaque(part) => draw(gl::Depth::Write, 1.0),
                 role if role >= Role::Current => {
                     draw(gl::Depth::Ignore, X_RAY);
@@ -134,6 +135,8 @@ fn uniforms(batch: &Batch, part: &Part, style: Style, opacity: f32, look: &Look)
         Kind::Dots if part.layer.role == Role::Hollow => {
             (style.stroke, style.stroke, [0.0, style.dot * scale, 0.0, 0.0])
         }
+        // Tiny dots come in crowds, which rims would turn black.
+        Kind::Dots if style.dot < 2.0 => (style.stroke, style.stroke, [0.0, style.dot * scale, 0.0, 0.0]),
         Kind::Dots => (style.stroke, look.theme.canvas, [DOT_RIM * scale, (style.dot + DOT_RIM) * scale, 0.0, 0.0]),
         Kind::Darts => (style.stroke, style.stroke, [0.0, Style::LEAST_DART / 2.0 * scale, 1.0, 0.0]),
         Kind::Arrowheads => (style.stroke, style.stroke, [0.0, style.arrowhead() / 2.0 * scale, 1.0, 0.4]),

@@ -25,6 +25,8 @@ macro_rules! shader {
 
 pub struct Pipelines {
     fill: Pipeline,
+    /// The same for triangles that face the camera only, so that a room modelled from within can be looked into.
+    facet: Pipeline,
     heat: Pipeline,
     line: Pipeline,
     sprite: Pipeline,
@@ -42,10 +44,17 @@ impl Pipelines {
         let line = [("corner", Float2), ("from_mix", Float3), ("to_mix", Float3)];
         let quads: Vec<u32> = (0..13).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
         Ok(Self {
-            fill: pipeline(gl, shader!("fill"), &[("position", Float3), ("light", Float1)], &[])?,
-            heat: pipeline(gl, shader!("heat"), &[("position", Float3), ("texel", Float2)], &[])?,
-            line: pipeline(gl, shader!("line"), &line, &[("low", Float3), ("high", Float3)])?,
-            sprite: pipeline(gl, shader!("sprite"), &[("corner", Float2)], &[("center", Float4), ("heading", Float3)])?,
+            fill: pipeline(gl, shader!("fill"), CullFace::Nothing, &[("position", Float3), ("light", Float1)], &[])?,
+            facet: pipeline(gl, shader!("fill"), CullFace::Back, &[("position", Float3), ("light", Float1)], &[])?,
+            heat: pipeline(gl, shader!("heat"), CullFace::Nothing, &[("position", Float3), ("texel", Float2)], &[])?,
+            line: pipeline(gl, shader!("line"), CullFace::Nothing, &line, &[("low", Float3), ("high", Float3)])?,
+            sprite: pipeline(
+                gl,
+                shader!("sprite"),
+                CullFace::Nothing,
+                &[("corner", Float2)],
+                &[("center", Float4), ("heading", Float3)],
+            )?,
             segments: buffer(gl, BufferType::VertexBuffer, &segment_quads()),
             square: buffer(gl, BufferType::VertexBuffer, &[-1f32, -1.0, -1.0, 1.0, 1.0, -1.0, 1.0, 1.0]),
             quad_indices: buffer(gl, BufferType::IndexBuffer, &quads),
@@ -55,7 +64,8 @@ impl Pipelines {
 
     pub fn bind(&mut self, gl: &mut dyn RenderingBackend, part: &Part, [x, y, width, height]: [i32; 4]) {
         let (pipeline, buffers, indices): (_, &[_], _) = match part.kind {
-            Kind::Facets | Kind::Triangles => (self.fill, &[part.buffer], self.counting_to(gl, 3 * part.count)),
+            Kind::Facets => (self.facet, &[part.buffer], self.counting_to(gl, 3 * part.count)),
+            Kind::Triangles => (self.fill, &[part.buffer], self.counting_to(gl, 3 * part.count)),
             Kind::Heat => (self.heat, &[part.buffer], self.quad_indices),
             Kind::Lines | Kind::Boxes => (self.line, &[self.segments, part.buffer], self.quad_indices),
             Kind::Discs | Kind::Darts | Kind::Arrowheads | Kind::Dots => {
@@ -94,6 +104,7 @@ pub fn buffer<T>(gl: &mut dyn RenderingBackend, kind: BufferType, data: &[T]) ->
 fn pipeline(
     gl: &mut dyn RenderingBackend,
     source: ShaderSource,
+    cull_face: CullFace,
     per_vertex: &[(&'static str, VertexFormat)],
     per_instance: &[(&'static str, VertexFormat)],
 ) -> Result<Pipeline, ShaderError> {
@@ -111,6 +122,7 @@ fn pipeline(
         BlendState::new(Equation::Add, BlendFactor::One, BlendFactor::OneMinusValue(BlendValue::SourceAlpha));
     let params = PipelineParams {
         color_blend: Some(premultiplied),
+        cull_face,
         depth_write: true,
         depth_test: Comparison::LessOrEqual,
         ..Default::default()
