@@ -22,7 +22,7 @@ impl QueryList {
     /// Returns whether the user is done with the list.
     pub fn show(&mut self, ui: &mut Ui, lab: Lab, document: &mut Document) -> bool {
         widgets::section(ui, &format!("{} queries", self.set.queries.len()));
-        if self.set.in_space != lab.study().is_in_space(document.scene()) {
+        if self.set.in_space != lab.study().takes_xyz(document.scene()) {
             widgets::note(ui, if self.set.in_space { "These are for a 3D lab." } else { "These are for a 2D lab." });
             return widgets::buttons(ui, &[("Close", "Put the list away")]).is_some();
         }

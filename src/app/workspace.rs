@@ -76,6 +76,11 @@ impl Workspace {
         self.name().starts_with(level.file_stem().unwrap_or_default().to_string_lossy().as_ref())
     }
 
+    /// Puts a view in the place of a lab's own.
+    pub fn plug(&mut self, lab: Lab, view: Box<dyn LabView>) {
+        self.labs[lab as usize] = (view, Debugger::default());
+    }
+
     pub fn view(&self) -> &dyn LabView {
         self.labs[self.lab as usize].0.as_ref()
     }

@@ -86,8 +86,8 @@ impl CellGrid {
         })
     }
 
-    /// The shape whose `point_of` is nearest to `at`, with that point. Shapes that give `None` are passed over.
-    pub fn nearest(&self, at: DVec2, mut point_of: impl FnMut(u32) -> Option<DVec2>) -> Option<(u32, DVec2)> {
+    /// The shape with the least `distance` from `at`. Shapes that give `None` are passed over.
+    pub fn nearest(&self, at: DVec2, mut distance: impl FnMut(u32) -> Option<f64>) -> Option<u32> {
         let home = self.cell_at(at);
         let outside = self.cell_bounds(home).nearest(at).distance(at);
         let (mut best, mut least) = (None, f64::INFINITY);
@@ -96,8 +96,8 @@ impl CellGrid {
                 break;
             }
             for &item in self.ring(home, ring).flat_map(|cell| self.items(cell)) {
-                if let Some(point) = point_of(item).filter(|point| point.distance(at) < least) {
-                    (best, least) = (Some((item, point)), point.distance(at));
+                if let Some(distance) = distance(item).filter(|distance| *distance < least) {
+                    (best, least) = (Some(item), distance);
                 }
             }
         }

@@ -35,6 +35,11 @@ impl Lattice {
         Self { origin, spacing, window: bounds.grown(bounds.extent() / 4.0) }
     }
 
+    /// A point of the lattice near the middle of its bounds.
+    pub fn origin(&self) -> DVec2 {
+        self.origin
+    }
+
     /// The distance between neighbouring points.
     pub fn spacing(&self) -> f64 {
         self.spacing

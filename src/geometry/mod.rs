@@ -15,7 +15,8 @@ pub use cell_grid::CellGrid;
 pub use fill::Filled;
 pub use lattice::{Lattice, LatticeRing};
 pub use plane::{
-    edges, nearest_in_triangle, nearest_on_segment, orient, polyline_length, signed_area, winding, z_order,
+    circumcircle, edges, nearest_in_triangle, nearest_on_segment, orient, polyline_length, signed_area, straighten,
+    winding, z_order,
 };
 pub use shape::Shape;
 

@@ -1,6 +1,6 @@
 //! Predicates and measures on points of the plan.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::Bounds2;
 use crate::machine::Position;
@@ -70,4 +70,28 @@ pub fn z_order(at: DVec2, bounds: Bounds2) -> u64 {
     };
     let cell = ((at - bounds.min) / bounds.extent() * f64::from(u32::MAX)).as_uvec2();
     spread(cell.x) | spread(cell.y) << 1
+}
+
+/// Removes the points at which a path, in the plan or in space, does not turn.
+pub fn straighten(points: &mut Vec<impl Position>, tolerance: f64) {
+    let mut kept = points.len().min(1);
+    for index in 1..points.len() {
+        let (last, at) = (points[kept - 1].in_space(), points[index].in_space());
+        let is_on_the_way = |next: DVec3| {
+            let share = ((at - last).dot(next - last) / last.distance_squared(next)).min(1.0);
+            last.lerp(next, share.max(0.0)).distance_squared(at) <= tolerance * tolerance
+        };
+        if !points.get(index + 1).is_some_and(|next| is_on_the_way(next.in_space())) {
+            points[kept] = points[index];
+            kept += 1;
+        }
+    }
+    points.truncate(kept);
+}
+
+/// The centre and radius of the circle through a triangle's corners.
+pub fn circumcircle([a, b, c]: [DVec2; 3]) -> (DVec2, f64) {
+    let (b, c) = (b - a, c - a);
+    let arm = (c * b.length_squared() - b * c.length_squared()).perp() / (-2.0 * b.perp_dot(c));
+    (a + arm, arm.length())
 }

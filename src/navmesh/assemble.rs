@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::dead_ends::{self, Gate};
 use super::mesh::{Link, tolerance};
 use super::{Edge, NavMesh, Side};
-use crate::geometry::{Bounds2, CellGrid, MAX_COORDINATE, orient};
+use crate::geometry::{Bounds2, CellGrid, MAX_COORDINATE, orient, z_order};
 use crate::search::Components;
 
 /// A navmesh as plain lists, which is how a scene keeps one that was imported.
@@ -15,6 +15,9 @@ use crate::search::Components;
 pub struct Triangles {
     /// Where each vertex is.
     pub vertices: Vec<DVec2>,
+    /// The height of each vertex, for a mesh that is not flat. Such a mesh may overlap itself from above.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub heights: Vec<f64>,
     /// Vertex numbers, counted from 0, in either winding. Two triangles adjoin where they share two vertices.
     pub triangles: Vec<[u32; 3]>,
     /// Pairs of vertices whose edge cannot be crossed, though a triangle lies on each side.
@@ -28,6 +31,9 @@ pub enum MeshError {
     /// A vertex is not a usable point.
     #[error("vertex {0} is not a finite point within {MAX_COORDINATE:e} of the origin")]
     BadVertex(usize),
+    /// There are heights, but not one usable number for each vertex.
+    #[error("`heights` must have one finite number for each vertex")]
+    BadHeights,
     /// A triangle names a vertex that is not listed.
     #[error("triangle {0} names a vertex that does not exist")]
     MissingVertex(usize),
@@ -42,6 +48,11 @@ impl Triangles {
         if let Some(vertex) = self.vertices.iter().position(|at| !at.abs().cmple(DVec2::splat(MAX_COORDINATE)).all()) {
             return Err(MeshError::BadVertex(vertex));
         }
+        if ![0, self.vertices.len()].contains(&self.heights.len())
+            || !self.heights.iter().all(|height| height.abs() <= MAX_COORDINATE)
+        {
+            return Err(MeshError::BadHeights);
+        }
         self.triangles.iter().enumerate().try_for_each(|(index, corners)| {
             match corners.map(|vertex| self.vertices.get(vertex as usize)) {
                 [Some(a), Some(b), Some(c)] if orient(*a, *b, *c) == 0.0 => Err(MeshError::Flat(index)),
@@ -49,6 +60,31 @@ impl Triangles {
                 _ => Err(MeshError::MissingVertex(index)),
             }
         })
+    }
+
+    /// The same flat, positive triangles in an order and numbering that depend on their positions alone. Neighbours get
+    /// nearby numbers, which keeps a search in the cache.
+    pub(super) fn in_order(mut self, bounds: Bounds2) -> Self {
+        let place = |vertex: u32| self.vertices[vertex as usize];
+        let mut keyed: Vec<_> = self
+            .triangles
+            .iter()
+            .map(|corners| (z_order(corners.map(place).iter().sum::<DVec2>() / 3.0, bounds), *corners))
+            .collect();
+        // Stable, because that is quick when most of them are in order already.
+        keyed.sort_by_key(|(key, _)| *key);
+        let (mut numbers, mut vertices) = (vec![None; self.vertices.len()], Vec::with_capacity(self.vertices.len()));
+        for ((_, corners), ordered) in keyed.iter().zip(&mut self.triangles) {
+            let is_before = |a: usize, b: usize| place(corners[a]).to_array() < place(corners[b]).to_array();
+            let first = [1, 2].into_iter().fold(0, |first, slot| if is_before(slot, first) { slot } else { first });
+            *ordered = [0, 1, 2].map(|step| corners[(first + step) % 3]).map(|vertex| {
+                *numbers[vertex as usize].get_or_insert_with(|| {
+                    vertices.push(place(vertex));
+                    vertices.len() as u32 - 1
+                })
+            });
+        }
+        Self { vertices, ..self }
     }
 
     /// Links valid triangles into a mesh whose islands are still to be labelled.
@@ -64,6 +100,7 @@ impl Triangles {
         let mut mesh = NavMesh {
             bounds,
             vertices: self.vertices.clone(),
+            heights: self.heights.clone(),
             links: triangles.iter().map(|corners| corners.map(unlinked)).collect(),
             corners: Vec::new(),
             ranks: Vec::new(),
@@ -85,7 +122,7 @@ impl NavMesh {
         let mut walls: Vec<_> = self.walls().map(|wall| self.vertex_pair(wall)).collect();
         walls.sort_unstable();
         let barriers = walls.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
-        Triangles { vertices: self.vertices.clone(), triangles, barriers }
+        Triangles { vertices: self.vertices.clone(), heights: self.heights.clone(), triangles, barriers }
     }
 
     fn vertex_pair(&self, edge: Edge) -> [u32; 2] {
@@ -98,19 +135,33 @@ impl NavMesh {
 
     /// Makes twins of edges that join the same vertices in opposite directions. Any other edge is a wall.
     fn pair_edges(&mut self, barriers: &[[u32; 2]]) {
-        let key = |[low, high]: [u32; 2]| u64::from(low) << 32 | u64::from(high);
-        let all = (0..self.triangle_count()).flat_map(Edge::of).map(|edge| (key(self.vertex_pair(edge)), edge));
-        let mut all: Vec<_> = all.chain(barriers.iter().map(|pair| (key(sorted(*pair)), Edge::NONE))).collect();
-        all.sort_unstable_by_key(|(key, _)| *key);
-        for same in all.chunk_by(|a, b| a.0 == b.0) {
-            if let [(_, a), (_, b)] = *same
-                && a != Edge::NONE
-                && b != Edge::NONE
-                && self.start(a) != self.start(b)
+        // The edges that leave each vertex, as a list threaded through `earlier`.
+        let (mut latest, mut earlier) = (vec![Edge::NONE; self.vertices.len()], vec![Edge::NONE; 4 * self.links.len()]);
+        let edges = (0..self.triangle_count()).flat_map(Edge::of);
+        edges.clone().for_each(|edge| {
+            earlier[edge.0 as usize] = std::mem::replace(&mut latest[self.start(edge) as usize], edge)
+        });
+        let only = |mesh: &Self, from: u32, to: u32| {
+            let is_edge = |edge: &Edge| *edge != Edge::NONE;
+            let leaving = std::iter::successors(latest.get(from as usize).copied().filter(is_edge), |edge| {
+                Some(earlier[edge.0 as usize]).filter(is_edge)
+            });
+            let mut joining = leaving.filter(|edge| mesh.start(edge.next()) == to);
+            joining.next().filter(|_| joining.next().is_none())
+        };
+        for edge in edges {
+            let (from, to) = (self.start(edge), self.start(edge.next()));
+            if from < to
+                && let Some(twin) = only(self, to, from)
+                && self.twin(twin).is_none()
             {
-                self.link_mut(a).twin = b;
-                self.link_mut(b).twin = a;
+                (self.link_mut(edge).twin, self.link_mut(twin).twin) = (twin, edge);
             }
+        }
+        for edge in
+            barriers.iter().flat_map(|&[a, b]| [only(self, a, b), only(self, b, a)]).flatten().collect::<Vec<_>>()
+        {
+            self.link_mut(edge).twin = Edge::NONE;
         }
     }
 
@@ -129,6 +180,7 @@ impl NavMesh {
                 let copy = self.vertices.len() as u32;
                 fan.iter().for_each(|edge| self.link_mut(*edge).start = copy);
                 self.vertices.push(at);
+                self.heights.extend(self.heights.get(vertex).copied());
                 self.corners.push(juts);
             } else {
                 self.corners[vertex] = juts;

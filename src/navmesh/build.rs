@@ -4,7 +4,7 @@ mod explain;
 
 use std::sync::Arc;
 
-use super::pad::Pad;
+use super::pad::{Extent, Pad};
 use super::triangulate::Triangulate;
 use super::{MeshError, NavMesh, PadEvent, Triangles, TriangulateEvent};
 use crate::geometry::{Bounds2, Shape};
@@ -35,6 +35,9 @@ enum Stage {
 #[derive(Clone, Debug)]
 pub struct Build {
     stage: Stage,
+    /// The padding once it is done, and the triangles that it led to, for an edit to start from.
+    padding: Option<Arc<Pad>>,
+    source: Arc<Triangles>,
     /// Whether the stage has made its last step. It stays until the next one, so that its last can be explained.
     status: Status,
 }
@@ -42,14 +45,24 @@ pub struct Build {
 impl Build {
     /// Begins the mesh of where a disc of `radius` fits: inside `bounds`, and clear of the obstacles.
     pub fn new(bounds: Bounds2, obstacles: impl Into<Arc<[Shape]>>, radius: f64) -> Self {
-        Self { stage: Stage::Pad(Pad::new(bounds.sane(), obstacles.into(), radius)), status: Status::Running }
+        Self::at(Stage::Pad(Pad::new(bounds.sane(), obstacles.into(), radius)))
+    }
+
+    /// Begins the mesh of other obstacles in the same bounds, redoing only what differs. The result is the same as a
+    /// new build's. `None` unless this build is finished, and was made from obstacles.
+    pub fn edited(&self, obstacles: impl Into<Arc<[Shape]>>) -> Option<Self> {
+        Some(Self::at(Stage::Pad(self.padding.as_ref()?.edited(obstacles.into(), self.mesh()?, &self.source))))
+    }
+
+    fn at(stage: Stage) -> Self {
+        Self { stage, padding: None, source: Arc::default(), status: Status::Running }
     }
 
     /// Begins a mesh that keeps the given triangles, so only their islands remain to be found.
     pub fn from_triangles(triangles: &Triangles) -> Result<Self, MeshError> {
         triangles.validate()?;
         let bounds = Bounds2::around(triangles.vertices.iter().copied()).sane();
-        Ok(Self { stage: Stage::label(triangles, bounds), status: Status::Running })
+        Ok(Self::at(Stage::label(triangles, bounds)))
     }
 
     /// The mesh, once the last step is made.
@@ -71,10 +84,21 @@ impl Build {
         }
     }
 
-    fn next_stage(&self) -> Option<Stage> {
+    fn next_stage(&mut self) -> Option<Stage> {
         match &self.stage {
-            Stage::Pad(pad) => Some(Stage::Triangulate(Box::new(Triangulate::new(Arc::clone(pad.outlines()?))))),
-            Stage::Triangulate(done) => Some(Stage::label(&done.triangles(), done.bounds())),
+            Stage::Pad(pad) => {
+                self.padding = Some(Arc::new(pad.clone()));
+                Some(Stage::Triangulate(Box::new(Triangulate::new(Arc::clone(pad.outlines()?)))))
+            }
+            Stage::Triangulate(done) => {
+                let outlines = self.padding.as_ref()?.outlines()?;
+                let triangles = match &outlines.extent {
+                    Extent::Whole(_) => done.triangles(),
+                    Extent::Patch(hole) => hole.filled(&done.triangles()),
+                };
+                self.source = Arc::new(triangles.in_order(outlines.bounds));
+                Some(Stage::label(&self.source, outlines.bounds))
+            }
             Stage::Label(..) => None,
         }
     }

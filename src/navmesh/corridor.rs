@@ -82,8 +82,8 @@ impl TriangleGraph {
 
 impl CorridorSearch {
     pub(super) fn begin(&mut self, [start, goal]: &[End; 2], heading: Heading, rule: CostRule) {
-        (self.graph.rule, self.graph.heading, self.graph.goal.at) = (rule, heading, goal.at);
-        self.graph.goal.triangles.clone_from(&goal.triangles);
+        (self.graph.rule, self.graph.heading) = (rule, heading);
+        self.graph.goal.copy_place(goal);
         let (place, h) = (start.at, start.at.distance(goal.at));
         self.restart(start.triangles.iter().map(|&node| Visit { node, parent: node, place, g: 0.0, h, closed: false }));
     }

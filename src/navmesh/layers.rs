@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Edge, NavMesh};
+use super::{Edge, NavMesh, Spot};
 use crate::machine::{Layer, Num, Probe, Role, Sketch, Subject, View};
 
 /// Space that the agent's radius closes.
@@ -26,6 +26,9 @@ pub const PATH: Layer = Layer::new("Path", Role::Path);
 
 /// What a triangle is called as a [`Subject`].
 pub const TRIANGLE: &str = "triangle";
+
+/// What a vertex that paths can turn at is called.
+pub const CORNER: &str = "corner";
 
 /// The wash that tells an island from the others.
 pub fn island(label: u32) -> Layer {
@@ -59,12 +62,18 @@ impl NavMesh {
     }
 
     pub(super) fn pick(&self, probe: &Probe) -> Option<Subject> {
-        self.locate(probe.plan()).map(|spot| Subject { kind: TRIANGLE, id: spot.triangle })
+        let height = |triangle: &u32| self.height(Spot { at: probe.plan(), triangle: *triangle });
+        self.holders(probe.plan())
+            .max_by(|a, b| height(a).total_cmp(&height(b)))
+            .map(|id| Subject { kind: TRIANGLE, id })
     }
 
     pub(super) fn describe(&self, subject: Subject, view: &mut View) {
         if subject.kind == TRIANGLE && subject.id < self.triangle_count() {
             view.variable("area", Num(self.area(subject.id)));
+            if self.has_heights() {
+                view.variable("height", Num(self.height(Spot { at: self.centroid(subject.id), triangle: subject.id })));
+            }
             if let Some(island) = self.islands.label(subject.id) {
                 view.variable("island", island);
             }

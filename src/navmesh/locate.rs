@@ -44,9 +44,29 @@ pub enum LocateEvent {
 #[derive(Clone, Debug, Default)]
 pub(super) struct End {
     pub asked: DVec2,
+    /// On a mesh with heights, this tells one storey from another.
+    pub height: Option<f64>,
     pub at: DVec2,
     /// All the triangles that hold it. On an edge or a vertex there are several, and a path may use any.
     pub triangles: Vec<u32>,
+}
+
+impl End {
+    /// Takes another's place and triangles, into memory that it already has.
+    pub fn copy_place(&mut self, other: &Self) {
+        self.at = other.at;
+        self.triangles.clone_from(&other.triangles);
+    }
+
+    /// How far a spot is from the point that was asked for.
+    fn distance(&self, mesh: &NavMesh, spot: Spot) -> f64 {
+        let rise = self.height.map_or(0.0, |height| mesh.height(spot) - height);
+        (spot.at - self.asked).extend(rise).length()
+    }
+
+    fn nearest(&self, mesh: &NavMesh, wanted: impl Fn(u32) -> bool) -> Option<Spot> {
+        mesh.nearest_by(self.asked, |triangle, at| wanted(triangle).then(|| self.distance(mesh, Spot { at, triangle })))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,8 +92,10 @@ impl Locate {
         Self { mesh, ends: Default::default(), snapped: false, outcome: Outcome::GaveUp, next: Next::Nothing }
     }
 
-    pub fn restart(&mut self, from: DVec2, to: DVec2) {
-        for (end, asked) in self.ends.iter_mut().zip([from, to]) {
+    pub fn restart(&mut self, asked: [(DVec2, Option<f64>); 2]) {
+        for (end, (asked, height)) in self.ends.iter_mut().zip(asked) {
+            end.height =
+                self.mesh.has_heights().then(|| height.filter(|height| height.abs() <= MAX_COORDINATE).unwrap_or(0.0));
             // `max` and `min` also turn NaN into a number.
             end.asked = asked.max(DVec2::splat(-MAX_COORDINATE)).min(DVec2::splat(MAX_COORDINATE));
             end.at = end.asked;
@@ -90,7 +112,7 @@ impl Locate {
     /// What follows once the cell's triangles before `index` have been tested.
     fn after(&self, end: usize, index: usize) -> Next {
         match end {
-            _ if index < self.listed(end).len() => Next::Test { end, index },
+            _ if index < self.listed(end).len() && self.ends[end].height.is_none() => Next::Test { end, index },
             _ if self.ends[end].triangles.is_empty() => Next::Snap { end },
             0 => Next::LookUp { end: 1 },
             _ => Next::Judge,
@@ -113,13 +135,15 @@ impl Locate {
         *at = spot.at;
         triangles.clear();
         triangles.push(spot.triangle);
-        triangles.extend(self.mesh.holders(spot.at).filter(|triangle| *triangle != spot.triangle));
+        let is_beside = |&triangle: &u32| {
+            (self.mesh.height(Spot { triangle, ..spot }) - self.mesh.height(spot)).abs() <= self.mesh.tolerance()
+        };
+        triangles.extend(self.mesh.holders(spot.at).filter(|triangle| *triangle != spot.triangle).filter(is_beside));
     }
 
     fn snap(&mut self, end: usize) -> (LocateEvent, Next) {
-        let asked = self.ends[end].asked;
-        if let Some(spot) = self.mesh.nearest_among(asked, |_| true) {
-            self.snapped |= spot.at.distance(asked) > self.mesh.tolerance();
+        if let Some(spot) = self.ends[end].nearest(&self.mesh, |_| true) {
+            self.snapped |= self.ends[end].distance(&self.mesh, spot) > self.mesh.tolerance();
             self.move_to(end, spot);
         }
         (LocateEvent::Snapped { end }, if end == 0 { Next::LookUp { end: 1 } } else { Next::Judge })
@@ -135,7 +159,7 @@ impl Locate {
             return Outcome::Found;
         }
         let reason = Reason::SeparateIslands { start: mesh.island(*first), goal: mesh.island(*last) };
-        if let Some(spot) = mesh.nearest_among(goal.asked, reachable) {
+        if let Some(spot) = goal.nearest(mesh, reachable) {
             self.move_to(1, spot);
         }
         Outcome::Unreachable(reason)

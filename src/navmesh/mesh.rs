@@ -106,6 +106,8 @@ pub(super) struct Link {
 pub struct NavMesh {
     pub(super) bounds: Bounds2,
     pub(super) vertices: Vec<DVec2>,
+    /// One for each vertex, or none.
+    pub(super) heights: Vec<f64>,
     pub(super) links: Vec<[Link; 3]>,
     /// Whether each vertex juts into free space, so that a path can wrap round it.
     pub(super) corners: Vec<bool>,
@@ -236,8 +238,15 @@ impl NavMesh {
 
     /// The nearest point in the triangles that are `wanted`, such as those of one island.
     pub fn nearest_among(&self, at: DVec2, wanted: impl Fn(u32) -> bool) -> Option<Spot> {
-        let point_of = |triangle| wanted(triangle).then(|| nearest_in_triangle(self.triangle(triangle), at));
-        let (triangle, border) = self.grid.nearest(at, point_of)?;
+        self.nearest_by(at, |triangle, point| wanted(triangle).then(|| point.distance(at)))
+    }
+
+    /// The point that is nearest by `distance`, given each triangle and its point nearest to `at`. That must be no less
+    /// than the distance in the plan, or `None` to pass the triangle over.
+    pub(super) fn nearest_by(&self, at: DVec2, distance: impl Fn(u32, DVec2) -> Option<f64>) -> Option<Spot> {
+        let point_of = |triangle| nearest_in_triangle(self.triangle(triangle), at);
+        let triangle = self.grid.nearest(at, |triangle| distance(triangle, point_of(triangle)))?;
+        let border = point_of(triangle);
         // Rounding can leave a point of a slanted edge just outside. Searches rely on its being inside.
         let inward = self.centroid(triangle) - border;
         let nudges = std::iter::once(0.0).chain((-52..=0).map(|power| 2f64.powi(power)));

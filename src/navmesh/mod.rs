@@ -18,23 +18,32 @@
 
 mod assemble;
 mod build;
+mod cone;
 mod corridor;
 mod dead_ends;
 mod funnel;
+mod heights;
+mod hubs;
 pub mod layers;
 mod locate;
+mod lookup;
 mod mesh;
 mod offset;
 mod pad;
+mod patch;
 mod pathfinder;
 mod polyanya;
 mod sight;
+mod sweep;
 mod triangulate;
+mod visibility;
 
 pub use assemble::{MeshError, Triangles};
 pub use build::{Build, BuildEvent};
 pub use funnel::{Funnel, FunnelEvent};
+pub use hubs::{HubEvent, HubLabels, Indexing};
 pub use locate::LocateEvent;
+pub use lookup::LookupEvent;
 pub use mesh::{Edge, NavMesh, Side, Spot};
 pub use pad::PadEvent;
 pub use pathfinder::{Algorithm, PathEvent, Pathfinder};

@@ -8,7 +8,7 @@ use std::f64::consts::PI;
 
 use glam::DVec2;
 
-use crate::geometry::{Lattice, LatticeRing, Shape, edges};
+use crate::geometry::{CellGrid, Lattice, LatticeRing, Shape, edges, nearest_on_segment};
 
 /// The most that one segment may turn. A right angle takes three, and the padding is at most 3.8% too wide.
 const ARC_STEP: f64 = 31.0 * PI / 180.0;
@@ -42,4 +42,27 @@ fn grow_ring(ring: &[DVec2], radius: f64) -> Vec<DVec2> {
         }
     }
     grown
+}
+
+/// With no padding, a corner that touched a slanted edge may have been rounded off it, leaving a crack that a point could
+/// pass. This bends such edges through those corners.
+pub(super) fn weld(snapped: &mut Vec<LatticeRing>, lattice: &Lattice) {
+    let rings: Vec<_> = snapped.iter().map(|ring| lattice.unsnap(ring)).collect();
+    let is_slanted = |[a, b]: &[DVec2; 2]| a.x != b.x && a.y != b.y;
+    if !rings.iter().flat_map(|ring| edges(ring)).any(|edge| is_slanted(&edge)) {
+        return;
+    }
+    let corners: Vec<_> = rings.iter().flatten().map(|corner| [*corner]).collect();
+    let (grid, reach) = (CellGrid::new(&corners, 0.0), 2.5 * lattice.spacing());
+    let bend = |edge: [DVec2; 2]| {
+        let listed = grid.cells_under(&edge, reach).take_while(|_| is_slanted(&edge)).flat_map(|cell| grid.items(cell));
+        let near = listed.map(|corner| corners[*corner as usize][0]).filter(|corner| {
+            let foot = nearest_on_segment(edge, *corner);
+            !edge.contains(&foot) && foot.distance(*corner) <= reach
+        });
+        let mut through: Vec<_> = near.chain([edge[0]]).collect();
+        through.sort_by(|a, b| a.distance_squared(edge[0]).total_cmp(&b.distance_squared(edge[0])));
+        through
+    };
+    *snapped = rings.iter().map(|ring| lattice.snap(&edges(ring).flat_map(bend).collect::<Vec<_>>())).collect();
 }

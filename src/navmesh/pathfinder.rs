@@ -1,18 +1,19 @@
-//! The pipeline of a query: locate the ends, then either Polyanya, or A* followed by the funnel.
+//! The pipeline of a query: locate the ends, then Polyanya, the index, or A* followed by the funnel.
 
 mod explain;
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::corridor::{CorridorSearch, CostRule, TriangleGraph};
 use super::dead_ends::Heading;
 use super::locate::Locate;
+use super::lookup::Lookup;
 use super::polyanya::Polyanya;
-use super::{Funnel, FunnelEvent, LocateEvent, NavMesh, PolyanyaEvent};
-use crate::geometry::nearest_on_segment;
+use super::{Funnel, FunnelEvent, HubLabels, LocateEvent, LookupEvent, NavMesh, PolyanyaEvent};
+use crate::geometry::straighten;
 use crate::machine::{Machine, Observer, Status};
 use crate::search::{Outcome, Path, SearchEvent};
 
@@ -66,6 +67,8 @@ pub enum PathEvent {
     Search(SearchEvent),
     /// A step of the funnel.
     Funnel(FunnelEvent),
+    /// A step of looking the path up in the index.
+    Lookup(LookupEvent),
     /// A step of Polyanya.
     Polyanya(PolyanyaEvent),
 }
@@ -76,6 +79,7 @@ enum Stage {
     Search,
     Funnel,
     Polyanya,
+    Lookup,
 }
 
 /// Answers path queries on one mesh, and keeps its memory from one to the next. Use one for each thread.
@@ -93,6 +97,7 @@ pub struct Pathfinder {
     search: CorridorSearch,
     funnel: Funnel,
     polyanya: Polyanya,
+    lookup: Lookup,
     stage: Stage,
     /// Whether the stage has made its last step. It stays until the next one, so that its last can be explained.
     status: Status,
@@ -108,10 +113,16 @@ impl Pathfinder {
             search: CorridorSearch::new(TriangleGraph::new(Arc::clone(&mesh))),
             funnel: Funnel::default(),
             polyanya: Polyanya::new(Arc::clone(&mesh)),
+            lookup: Lookup::default(),
             mesh,
             stage: Stage::Locate,
             status: Status::Done,
         }
+    }
+
+    /// A pathfinder on the index's mesh, with [`Algorithm::Shortest`] answered from the index.
+    pub fn indexed(index: Arc<HubLabels>) -> Self {
+        Self { lookup: Lookup::new(Arc::clone(&index)), ..Self::new(Arc::clone(index.mesh()), Algorithm::Shortest) }
     }
 
     /// The mesh that it searches.
@@ -128,8 +139,21 @@ impl Pathfinder {
 
     /// Starts a query, and drops any that is under way.
     pub fn begin(&mut self, from: DVec2, to: DVec2) {
-        self.locate.restart(from, to);
+        self.locate.restart([(from, None), (to, None)]);
         (self.stage, self.status) = (Stage::Locate, Status::Running);
+    }
+
+    /// The same between points of space. On a mesh with heights, each end takes the storey that is nearest to it.
+    pub fn begin_in_space(&mut self, from: DVec3, to: DVec3) {
+        self.locate.restart([from, to].map(|end| (end.xz(), Some(end.y))));
+        (self.stage, self.status) = (Stage::Locate, Status::Running);
+    }
+
+    /// The answer as it lies on the mesh's floor, with a point wherever the slope changes.
+    pub fn path_in_space(&self) -> Path<DVec3> {
+        let Path { outcome, points, snapped, expanded } = self.path();
+        let first = self.locate.ends[0].triangles.iter();
+        Path { outcome, points: self.mesh.drape(first.copied(), &points), snapped, expanded }
     }
 
     /// The answer. Before the last step it has [`Outcome::GaveUp`], and holds the start alone.
@@ -138,6 +162,7 @@ impl Pathfinder {
         let (mut points, expanded) = match self.stage {
             Stage::Locate => (Vec::new(), 0),
             Stage::Search | Stage::Funnel => (self.funnel.path().to_vec(), self.search.expanded()),
+            Stage::Lookup => (self.lookup.path().to_vec(), self.lookup.expanded()),
             Stage::Polyanya => (self.polyanya.path_backward().collect(), self.polyanya.expanded()),
         };
         if self.stage == Stage::Polyanya {
@@ -157,7 +182,7 @@ impl Pathfinder {
             && match self.stage {
                 Stage::Locate => self.locate.ends[0].triangles.is_empty(),
                 Stage::Search => self.search.arrival().is_none(),
-                Stage::Funnel | Stage::Polyanya => true,
+                Stage::Funnel | Stage::Polyanya | Stage::Lookup => true,
             }
     }
 
@@ -171,6 +196,8 @@ impl Pathfinder {
         if let Some(rule) = self.algorithm.cost_rule() {
             self.search.begin(ends, heading, rule);
             Stage::Search
+        } else if self.algorithm == Algorithm::Shortest && self.lookup.restart(ends, self.skip_dead_ends) {
+            Stage::Lookup
         } else {
             self.polyanya.restart(ends, heading);
             Stage::Polyanya
@@ -193,23 +220,9 @@ impl Machine for Pathfinder {
             Stage::Locate => self.locate.step(&mut |event| observer.on(PathEvent::Locate(event))),
             Stage::Search => self.search.step(&mut |event| observer.on(PathEvent::Search(event))),
             Stage::Funnel => self.funnel.step(&mut |event| observer.on(PathEvent::Funnel(event))),
+            Stage::Lookup => self.lookup.step(&mut |event| observer.on(PathEvent::Lookup(event))),
             Stage::Polyanya => self.polyanya.step(&mut |event| observer.on(PathEvent::Polyanya(event))),
         };
         Status::done_if(self.is_done())
     }
-}
-
-/// Removes the points at which a path does not turn.
-fn straighten(points: &mut Vec<DVec2>, tolerance: f64) {
-    let mut kept = points.len().min(1);
-    for index in 1..points.len() {
-        let at = points[index];
-        let on_the_way =
-            |next: &DVec2| nearest_on_segment([points[kept - 1], *next], at).distance_squared(at) <= tolerance.powi(2);
-        if !points.get(index + 1).is_some_and(on_the_way) {
-            points[kept] = at;
-            kept += 1;
-        }
-    }
-    points.truncate(kept);
 }

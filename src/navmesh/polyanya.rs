@@ -9,7 +9,6 @@
 //! directions between input points, never by computed crossings, so no error builds up. And a cone is dropped if a known
 //! way to an end of its edge beats it along the whole interval (Xin and Wang, 2009).
 
-mod cone;
 mod explain;
 
 use std::ops::Range;
@@ -17,12 +16,12 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::cone::{Cone, Crossing, Interval};
 use super::dead_ends::Heading;
 use super::locate::End;
 use super::{Edge, NavMesh, Side};
 use crate::machine::{Machine, Observer, Status};
 use crate::search::OpenList;
-use cone::{Cone, Interval, leans};
 
 /// A way must be shorter by this factor to count as shorter, so that rounding breaks no ties.
 const SHORTER: f64 = 1.0 - 1e-12;
@@ -120,10 +119,7 @@ impl Polyanya {
     }
 
     pub fn restart(&mut self, ends: &[End; 2], heading: Heading) {
-        for (own, end) in self.ends.iter_mut().zip(ends) {
-            own.at = end.at;
-            own.triangles.clone_from(&end.triangles);
-        }
+        self.ends.iter_mut().zip(ends).for_each(|(own, end)| own.copy_place(end));
         self.shortest.resize(self.mesh.vertices.len(), f64::INFINITY);
         self.roots
             .drain(..)
@@ -214,32 +210,20 @@ impl Polyanya {
     /// Moves the current cone across one triangle.
     #[inline]
     fn cross(&mut self) -> PolyanyaEvent {
-        let Cone { root, entry, rays: [left, right], grazes } = self.cone;
-        let (triangle, from) = (entry.triangle(), self.roots[root as usize].at);
+        let (triangle, from) = (self.cone.entry.triangle(), self.roots[self.cone.root as usize].at);
         self.crossed.push(triangle);
         self.following = false;
         if self.holds_goal(triangle) && self.cone.holds(self.ends[1].at - from) {
             self.reach_goal();
             return PolyanyaEvent::Arrived(triangle);
         }
-        let (exits, apex) = ([entry.next(), entry.previous()], self.mesh.start(entry.previous()) as usize);
-        let (arm, juts) = (self.mesh.vertices[apex] - from, self.mesh.corners[apex]);
-        let (goes_left, goes_right) = (leans(Side::Right, left, arm), leans(Side::Left, right, arm));
-        let (beyond_left, beyond_right) = (leans(Side::Left, left, arm), leans(Side::Right, right, arm));
-        let passages = exits.map(|exit| self.mesh.passage(exit, self.heading));
-        // Where a ray leaves the corner that it grazed, a shadow begins.
-        if grazes[0] & !goes_left & (beyond_left | passages[0].is_some()) {
-            self.open_corner(entry.next(), Side::Left);
+        let Crossing { halves: [left, right], shadows } = self.cone.cross(&self.mesh, self.heading, from);
+        for side in Side::BOTH {
+            if let Some(spoke) = shadows[side as usize] {
+                self.open_corner(spoke, side);
+            }
         }
-        if grazes[1] & !goes_right & (beyond_right | passages[1].is_some()) {
-            self.open_corner(entry, Side::Right);
-        }
-        let half = |entry, rays, grazes| Cone { root, entry, rays, grazes };
-        let on_left =
-            |entry| half(entry, [left, if goes_right { arm } else { right }], [grazes[0], juts & !beyond_right]);
-        let on_right =
-            |entry| half(entry, [if goes_left { arm } else { left }, right], [juts & !beyond_left, grazes[1]]);
-        match (passages[0].filter(|_| goes_left).map(on_left), passages[1].filter(|_| goes_right).map(on_right)) {
+        match (left, right) {
             (Some(left), Some(right)) => {
                 self.open_cone(left);
                 self.open_cone(right);
@@ -291,18 +275,12 @@ impl Polyanya {
         }
     }
 
-    /// Opens the cone from the current root through a whole edge, or through as much of it as a `border` leaves.
+    /// Opens the cone from the current root through an edge.
     #[inline]
     fn cast(&mut self, exit: Edge, border: Option<(Side, DVec2)>) {
-        let Some(entry) = self.mesh.passage(exit, self.heading) else { return };
-        let (root, ends) = (self.cone.root, [exit, exit.next()].map(|edge| self.mesh.start(edge) as usize));
-        let mut rays = ends.map(|end| self.mesh.vertices[end] - self.roots[root as usize].at);
-        let mut grazes = ends.map(|end| self.mesh.corners[end]);
-        if let Some((side, ray)) = border {
-            (rays[side as usize], grazes[side as usize]) = (ray, false);
-        }
-        if leans(Side::Right, rays[0], rays[1]) {
-            self.open_cone(Cone { root, entry, rays, grazes });
+        let root = self.cone.root;
+        if let Some(cone) = Cone::through(&self.mesh, self.heading, root, self.roots[root as usize].at, exit, border) {
+            self.open_cone(cone);
         }
     }
 

@@ -30,6 +30,11 @@ impl NavMesh {
 
     /// Follows a segment from triangle to triangle, up to the first wall.
     pub fn cast(&self, from: Spot, to: DVec2) -> Sight {
+        self.cast_through(from, to, |_| {})
+    }
+
+    /// The same, reporting each point at which the segment leaves a triangle.
+    pub(super) fn cast_through(&self, from: Spot, to: DVec2, mut leaving: impl FnMut(Spot)) -> Sight {
         let to = if to.is_finite() { to } else { from.at };
         let mut triangle = from.triangle;
         // A line crosses each triangle once at most, so the count only guards against rounding.
@@ -43,6 +48,7 @@ impl NavMesh {
                 return Sight { reached: Spot { at: to, triangle }, wall: None };
             };
             let at = from.at.lerp(to, share);
+            leaving(Spot { at, triangle });
             match self.twin(exit).or_else(|| self.round_end(exit, at, to)) {
                 Some(onward) => triangle = onward.triangle(),
                 None => return Sight { reached: Spot { at, triangle }, wall: Some(exit) },
@@ -77,7 +83,12 @@ impl NavMesh {
         let ends = [(wall, Side::Right), (wall.next(), Side::Left)].into_iter();
         let touched = ends.filter(|(edge, _)| self.ends(*edge)[0].distance(at) <= self.tolerance());
         let mut fan = touched.flat_map(|(edge, toward)| self.fan(edge, toward));
-        fan.find(|edge| !self.is_beyond(*edge, to) && !self.is_beyond(edge.previous(), to))
+        fan.find(|spoke| self.opens_toward(*spoke, to))
+    }
+
+    /// Whether the line from the start of an edge to a point sets off within that edge's triangle.
+    pub(super) fn opens_toward(&self, spoke: Edge, to: DVec2) -> bool {
+        !self.is_beyond(spoke, to) && !self.is_beyond(spoke.previous(), to)
     }
 }
 

@@ -16,8 +16,10 @@ use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use super::Triangles;
 use super::pad::Outlines;
-use crate::geometry::{Bounds2, edges, z_order};
+use crate::geometry::{Bounds2, z_order};
 use crate::machine::{Machine, Observer, Status};
+
+const SHEAR: f64 = 1.0 / (1 << 20) as f64;
 
 /// One step of the triangulation. Points and walls are numbered in the order that they go in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,18 +70,13 @@ pub(super) struct Triangulate {
 
 impl Triangulate {
     pub fn new(outlines: Arc<Outlines>) -> Self {
-        let corners: Vec<_> = outlines.rings.iter().flatten().copied().collect();
-        let (points, numbers) = insertion_order(&corners);
-        let (mut walls, mut rest) = (Vec::with_capacity(corners.len()), &numbers[..]);
-        for ring in &outlines.rings {
-            walls.extend(edges(rest.split_off(..ring.len()).unwrap_or_default()));
-        }
+        let (points, numbers) = insertion_order(outlines.walls.as_flattened());
         Self {
             next: if points.is_empty() { Next::Drop(0) } else { Next::Choose },
             cdt: Triangulation::with_capacity(points.len(), 3 * points.len(), 2 * points.len()),
             outlines,
             points: points.into(),
-            walls: walls.into(),
+            walls: numbers.as_chunks().0.into(),
             constraints: Vec::new(),
             crossing: Vec::new(),
             dropped: Vec::new(),
@@ -87,26 +84,18 @@ impl Triangulate {
         }
     }
 
-    pub fn bounds(&self) -> Bounds2 {
-        self.outlines.bounds
-    }
-
-    /// The free triangles, once done. Neighbours get nearby numbers, which keeps a search in the cache.
+    /// The free triangles, once done.
     pub fn triangles(&self) -> Triangles {
         let free = self.cdt.inner_faces().filter(|face| !self.is_solid(face.fix()));
-        let mut triangles: Vec<_> = free.map(|face| face.vertices().map(|vertex| vertex.index() as u32)).collect();
-        triangles.sort_by_cached_key(|corners| {
-            z_order(corners.iter().map(|corner| self.points[*corner as usize]).sum::<DVec2>() / 3.0, self.bounds())
-        });
-        let mut numbers = vec![None; self.points.len()];
-        let mut vertices = Vec::with_capacity(self.points.len());
-        for corner in triangles.as_flattened_mut() {
-            *corner = *numbers[*corner as usize].get_or_insert_with(|| {
-                vertices.push(self.points[*corner as usize]);
-                vertices.len() as u32 - 1
-            });
-        }
-        Triangles { vertices, triangles, ..Triangles::default() }
+        let triangles = free.map(|face| face.vertices().map(|vertex| vertex.index() as u32)).collect();
+        Triangles { vertices: self.points.to_vec(), triangles, ..Triangles::default() }
+    }
+
+    /// A point as spade gets it: sheared by one part in a million, which is exact for lattice points. Four points that
+    /// shared a circle then no longer do, so the diagonal between them does not depend on the order of insertion.
+    fn sheared(&self, at: DVec2) -> Point2<f64> {
+        let local = at - self.outlines.origin;
+        Point2::new(local.x + local.y * SHEAR, local.y)
     }
 
     fn is_solid(&self, face: FixedFaceHandle<InnerTag>) -> bool {
@@ -124,7 +113,7 @@ impl Triangulate {
 
     fn insert(&mut self) -> (TriangulateEvent, Next) {
         let point = self.cdt.num_vertices();
-        let inserted = self.cdt.insert_with_hint(self.points[point].to_array().into(), self.hint());
+        let inserted = self.cdt.insert_with_hint(self.sheared(self.points[point]), self.hint());
         let next = match inserted {
             Ok(_) if self.cdt.num_vertices() == self.points.len() => Next::Inspect(0),
             Ok(_) if self.cdt.num_vertices() > point => Next::Choose,
@@ -209,7 +198,7 @@ fn crossed_edges(
 ///
 /// The outermost four go first. The rest go in rounds, each four times denser than the last and each along a curve
 /// that keeps neighbours together, so that an insertion is near the one before and changes few edges (Amenta, Choi and
-/// Rote, 2003). The order depends on the positions alone, and settles the diagonal where four points share a circle.
+/// Rote, 2003).
 fn insertion_order(corners: &[DVec2]) -> (Vec<DVec2>, Vec<usize>) {
     let bounds = Bounds2::around(corners.iter().copied());
     let mut along: Vec<_> = corners.iter().enumerate().map(|(corner, at)| (z_order(*at, bounds), corner)).collect();

@@ -160,9 +160,14 @@ pub trait Study: Sync {
         None
     }
 
-    /// Whether its points have three coordinates and its view is 3D.
+    /// Whether its view is 3D.
     fn is_in_space(&self, _scene: &Scene) -> bool {
         false
+    }
+
+    /// Whether the points of its queries have three coordinates.
+    fn takes_xyz(&self, scene: &Scene) -> bool {
+        self.is_in_space(scene)
     }
 
     /// The names of its path algorithms.
@@ -193,6 +198,9 @@ pub trait Study: Sync {
 pub trait Router: Send + Sync {
     /// The scene's own start and goal.
     fn query(&self) -> [DVec3; 2];
+
+    /// Gets ready for these queries, before it is forked.
+    fn prepare(&mut self, _queries: &[[DVec3; 2]]) {}
 
     /// The path between two points, giving up after `budget` steps.
     fn route(&mut self, from: DVec3, to: DVec3, budget: u64) -> Path<DVec3>;

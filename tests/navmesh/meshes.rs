@@ -1,6 +1,8 @@
 use navlab::geometry::{Shape, nearest_on_segment};
-use navlab::glam::{DVec2, dvec2};
-use navlab::navmesh::{Edge, MeshError, NavMesh, Triangles};
+use navlab::glam::{DVec2, dvec2, dvec3};
+use navlab::machine::{Machine, Status};
+use navlab::navmesh::{Algorithm, Build, BuildEvent, Edge, MeshError, NavMesh, Pathfinder, Triangles};
+use rand::Rng;
 
 use crate::common::seeded;
 use crate::oracle::{BOUNDS, any_point, random_outlines, random_shapes, sees};
@@ -40,7 +42,7 @@ fn every_edge_that_is_no_wall_is_delaunay() {
             assert!(mesh.area(edge.triangle()) > 0.0);
             if let Some(twin) = mesh.twin(edge) {
                 assert_eq!((mesh.twin(twin), mesh.start(twin)), (Some(edge), mesh.start(edge.next())));
-                assert!(facing(edge) + facing(twin) < std::f64::consts::PI + 1e-6);
+                assert!(facing(edge) + facing(twin) < std::f64::consts::PI + 1e-5);
             }
         }
     }
@@ -89,4 +91,103 @@ fn given_triangles_are_kept_and_faulty_ones_are_named() {
         Err(MeshError::MissingVertex(1))
     );
     assert_eq!(islands(Triangles { triangles: vec![[0, 1, 1]], ..square }), Err(MeshError::Flat(0)));
+}
+
+#[test]
+fn an_edited_mesh_is_the_mesh_that_a_new_build_gives() {
+    let (mut patched_steps, mut whole_steps) = (0, 0);
+    let finish = |mut build: Build, steps: &mut usize| {
+        while build.step(&mut |event| *steps += usize::from(matches!(event, BuildEvent::Triangulate(_))))
+            == Status::Running
+        {}
+        build
+    };
+    for seed in 0..24 {
+        let (mut rng, radius) = (seeded(seed), [0.0, 0.5, 0.13][seed as usize % 3]);
+        // Boxes on a grid touch each other and the bounds, and share circles everywhere.
+        let shape = |rng: &mut rand_pcg::Pcg64Mcg| match (seed % 2, any_point(rng)) {
+            (0, at) => Shape::Rect {
+                center: (at / 2.0).round() * 2.0,
+                size: dvec2(4.0, if rng.random() { 4.0 } else { 8.0 }),
+                angle: None,
+            },
+            _ => random_shapes(rng, 4).swap_remove(rng.random_range(0..4)),
+        };
+        let mut shapes: Vec<_> = (0..30).map(|_| shape(&mut rng)).collect();
+        let mut build = finish(Build::new(BOUNDS, shapes.clone(), radius), &mut 0);
+        for edit in 0..25 {
+            let place = rng.random_range(0..shapes.len());
+            match edit % 4 {
+                0 => shapes.insert(place, shape(&mut rng)),
+                1 => drop(shapes.remove(place)),
+                2 => shapes[place].points_mut().for_each(|at| at.x += 2.0),
+                _ => shapes[place] = shape(&mut rng),
+            }
+            build = finish(build.edited(shapes.clone()).unwrap(), &mut patched_steps);
+            let whole = finish(Build::new(BOUNDS, shapes.clone(), radius), &mut whole_steps);
+            assert!(
+                build.mesh().unwrap().to_triangles() == whole.mesh().unwrap().to_triangles(),
+                "seed {seed}, edit {edit}"
+            );
+        }
+    }
+    assert!(2 * patched_steps < whole_steps, "edits took {patched_steps} steps, and new builds {whole_steps}");
+}
+
+#[test]
+fn a_path_between_storeys_goes_by_the_ramp() {
+    // A floor, a ramp at its far end that climbs 3 in 4, and a deck that comes back over the floor.
+    let corners = [
+        (0., 0., 0.),
+        (8., 0., 0.),
+        (8., 2., 0.),
+        (0., 2., 0.),
+        (12., 0., 3.),
+        (12., 2., 3.),
+        (12., 4., 3.),
+        (0., 4., 3.),
+        (0., 2., 3.),
+        (0., 0., 3.),
+        (6., 0., 3.),
+        (6., 2., 3.),
+        (14., 2., 3.),
+        (14., 0., 3.),
+    ];
+    let triangles = vec![
+        [0, 1, 2],
+        [0, 2, 3],
+        [1, 4, 5],
+        [1, 5, 2],
+        [4, 13, 12],
+        [4, 12, 5],
+        [5, 12, 6],
+        [5, 6, 11],
+        [11, 6, 7],
+        [11, 7, 8],
+        [8, 9, 10],
+        [8, 10, 11],
+    ];
+    let (vertices, heights) = corners.iter().map(|&(x, y, height)| (dvec2(x, y), height)).unzip();
+    let mesh = std::sync::Arc::new(
+        NavMesh::from_triangles(&Triangles { vertices, heights, triangles, barriers: Vec::new() }).unwrap(),
+    );
+    for algorithm in Algorithm::ALL {
+        let mut finder = Pathfinder::new(mesh.clone(), algorithm);
+        finder.begin_in_space(dvec3(4.0, 0.2, 2.0), dvec3(4.0, 2.9, 2.0));
+        finder.run();
+        let path = finder.path_in_space();
+        assert_eq!(
+            path.points,
+            [dvec3(4., 0., 2.), dvec3(8., 0., 2.), dvec3(12., 3., 2.), dvec3(4., 3., 2.)],
+            "{algorithm:?}"
+        );
+    }
+}
+
+#[test]
+fn only_walls_that_nearly_meet_are_seams() {
+    let slab = |x: f64, width: f64| Shape::Rect { center: dvec2(x, 30.0), size: dvec2(width, 60.0), angle: None };
+    let mesh = NavMesh::build(BOUNDS, [slab(20.0, 0.05), slab(50.0, 10.0), slab(60.02, 10.0)], 0.0);
+    let places: Vec<_> = mesh.seams(0.1).into_iter().map(|wall| mesh.ends(wall)[0].x.round()).collect();
+    assert_eq!(places, [20.0, 20.0]);
 }

@@ -3,16 +3,20 @@ use std::sync::Arc;
 use navlab::geometry::{Bounds2, Shape};
 use navlab::glam::{DVec2, dvec2, ivec2};
 use navlab::machine::{Machine, Progress, Status, Timeline};
-use navlab::navmesh::{Algorithm, Build, NavMesh, Pathfinder};
+use navlab::navmesh::{Algorithm, Build, Edge, HubLabels, Indexing, NavMesh, Pathfinder};
 use navlab::search::{Outcome, Path};
 use rand::Rng;
 
 use crate::common::{assert_rewinds, seeded};
 use crate::oracle::{BOUNDS, Tiles, any_point, is_solid, random_outlines, random_shapes, shortest_among};
 
-/// Every algorithm's answer, with and without skipping dead ends.
-fn answers(mesh: &Arc<NavMesh>, from: DVec2, to: DVec2) -> Vec<(Algorithm, Path<DVec2>)> {
-    let mut finder = Pathfinder::new(Arc::clone(mesh), Algorithm::Shortest);
+fn indexed(mesh: &Arc<NavMesh>) -> Arc<HubLabels> {
+    HubLabels::build(Arc::clone(mesh)).unwrap()
+}
+
+/// Every algorithm's answer, with and without skipping dead ends. `Shortest` uses the index.
+fn answers(index: &Arc<HubLabels>, from: DVec2, to: DVec2) -> Vec<(Algorithm, Path<DVec2>)> {
+    let mut finder = Pathfinder::indexed(Arc::clone(index));
     let settings = Algorithm::ALL.into_iter().flat_map(|algorithm| [(algorithm, true), (algorithm, false)]);
     let answer = |setting: (Algorithm, bool)| {
         (finder.algorithm, finder.skip_dead_ends) = setting;
@@ -40,11 +44,12 @@ fn paths_among_overlapping_outlines_match_a_visibility_graph() {
         let outlines = random_outlines(&mut rng, 24);
         let mesh =
             Arc::new(NavMesh::build(BOUNDS, outlines.iter().cloned().map(Shape::Polygon).collect::<Vec<_>>(), 0.0));
+        let index = indexed(&mesh);
         for _ in 0..12 {
             let [from, to] = [(); 2].map(|()| any_point(&mut rng));
             if !is_solid(&outlines, from) && !is_solid(&outlines, to) {
                 let shortest = shortest_among(&outlines, from, to);
-                for (algorithm, path) in answers(&mesh, from, to) {
+                for (algorithm, path) in answers(&index, from, to) {
                     assert_agrees(algorithm, &path, shortest, &format!("seed {seed}, {from} to {to}"));
                     assert!(
                         path.points
@@ -63,13 +68,14 @@ fn paths_between_the_corners_of_touching_tiles_match_a_visibility_graph() {
         let mut rng = seeded(seed);
         let tiles = Tiles::random(&mut rng, 14, 0.1 + 0.005 * seed as f64);
         let mesh = Arc::new(NavMesh::build(Bounds2 { min: DVec2::ZERO, max: DVec2::splat(14.0) }, tiles.shapes(), 0.0));
+        let index = indexed(&mesh);
         for _ in 0..25 {
             let [from, to] =
                 [(); 2].map(|()| ivec2(rng.random_range(0..=tiles.size), rng.random_range(0..=tiles.size)));
             if tiles.is_free(from) && tiles.is_free(to) {
                 let (case, shortest) = (format!("seed {seed}, {from} to {to}"), tiles.shortest(from, to));
                 assert_eq!(mesh.sees(from.as_dvec2(), to.as_dvec2()), tiles.sees(from, to), "{case}");
-                for (algorithm, path) in answers(&mesh, from.as_dvec2(), to.as_dvec2()) {
+                for (algorithm, path) in answers(&index, from.as_dvec2(), to.as_dvec2()) {
                     assert_agrees(algorithm, &path, shortest, &case);
                     let legal = |leg: &[DVec2]| tiles.sees(leg[0].as_ivec2(), leg[1].as_ivec2());
                     assert!(shortest.is_none() || path.points.windows(2).all(legal), "{case}: {algorithm:?} {path:?}");
@@ -89,15 +95,17 @@ fn paths_keep_the_radius_and_are_the_same_length_both_ways_wherever_the_level_li
         shapes.iter_mut().flat_map(Shape::points_mut).for_each(|point| *point += origin);
         let bounds = Bounds2 { min: origin, max: origin + BOUNDS.max };
         let mesh = Arc::new(NavMesh::build(bounds, shapes.clone(), radius));
+        let index = indexed(&mesh);
         for _ in 0..30 {
             // Many of these ends are in walls, so their paths begin exactly on the mesh's border.
             let [from, to] = [(); 2].map(|()| origin + any_point(&mut rng));
-            let paths = answers(&mesh, from, to);
+            let paths = answers(&index, from, to);
             let shortest = &paths[0].1;
             for (algorithm, path) in &paths {
                 let case = format!("seed {seed}, {from} to {to}, {algorithm:?}");
                 assert!(path.outcome == shortest.outcome && path.outcome != Outcome::GaveUp, "{case}");
-                assert!(path.length() > shortest.length() - 1e-6, "{case} beats the shortest");
+                let excess = path.length() - shortest.length();
+                assert!(excess > -1e-6 && (excess < 1e-6 || !algorithm.is_exact()), "{case} is {excess} off");
                 assert!(path.points.windows(2).all(|leg| mesh.sees(leg[0], leg[1])), "{case} leaves the mesh");
             }
             for at in
@@ -106,7 +114,7 @@ fn paths_keep_the_radius_and_are_the_same_length_both_ways_wherever_the_level_li
                 assert!(bounds.grown(1e-5 - radius).contains(at));
                 assert!(shapes.iter().all(|shape| shape.distance(at) > radius - 1e-5), "seed {seed}: {at} is too near");
             }
-            let back = &answers(&mesh, shortest.points[shortest.points.len() - 1], shortest.points[0])[0].1;
+            let back = &answers(&index, shortest.points[shortest.points.len() - 1], shortest.points[0])[0].1;
             assert!((back.length() - shortest.length()).abs() < 1e-6, "seed {seed}: {shortest:?} but {back:?}");
         }
     }
@@ -152,7 +160,8 @@ fn nonsense_gives_an_answer_rather_than_a_panic() {
         ];
         for bounds in [BOUNDS, Bounds2 { min: DVec2::ZERO, max: at }] {
             let mesh = Arc::new(NavMesh::build(bounds, shapes.clone(), b));
-            for (_, path) in answers(&mesh, at, dvec2(b, a)) {
+            let index = indexed(&mesh);
+            for (_, path) in answers(&index, at, dvec2(b, a)) {
                 assert!(path.points.iter().all(|point| point.is_finite()));
                 assert_eq!(path.points.is_empty(), mesh.triangle_count() == 0);
             }
@@ -176,4 +185,43 @@ fn stepping_seeking_back_and_running_agree() {
             assert_rewinds(if algorithm == Algorithm::Shortest { build.clone().then(query) } else { query });
         }
     }
+}
+
+#[test]
+fn ends_within_rounding_of_an_edge_get_the_lengths_of_ends_beside_it() {
+    for seed in 0..16 {
+        let mut rng = seeded(seed);
+        let mesh = Arc::new(NavMesh::build(BOUNDS, random_shapes(&mut rng, seed as usize), 0.4));
+        let index = indexed(&mesh);
+        for _ in 0..150 {
+            let mut any_edge = || Edge::of(rng.random_range(0..mesh.triangle_count()))[seed as usize % 3];
+            let (first, second) = (any_edge(), any_edge());
+            let edges = [first, if rng.random() { first } else { second }];
+            let [from, to] =
+                edges.map(|edge| mesh.ends(edge)[0].lerp(mesh.ends(edge)[1], rng.random_range(-0.2..1.0f64).max(0.0)));
+            let beside = answers(
+                &index,
+                from.lerp(mesh.centroid(edges[0].triangle()), 1e-8),
+                to.lerp(mesh.centroid(edges[1].triangle()), 1e-8),
+            );
+            let shortest = (beside[1].1.outcome == Outcome::Found).then(|| beside[1].1.length());
+            for (algorithm, path) in answers(&index, from, to) {
+                assert_agrees(algorithm, &path, shortest, &format!("seed {seed}, {from} to {to}"));
+            }
+        }
+    }
+}
+
+#[test]
+fn an_edit_and_an_index_can_be_stepped_too() {
+    let record = |build: Build| Timeline::record(build, &Progress::default()).unwrap();
+    let shapes = random_shapes(&mut seeded(4), 12);
+    let edit = record(
+        record(Build::new(BOUNDS, shapes.clone(), 0.5)).result::<Build>().unwrap().edited(&shapes[1..]).unwrap(),
+    );
+    let mesh = edit.result::<Build>().and_then(Build::mesh).unwrap();
+    let indexing = Timeline::record(Indexing::new(Arc::clone(mesh)), &Progress::default()).unwrap();
+    let mut finder = Pathfinder::indexed(Arc::clone(indexing.result::<Indexing>().and_then(Indexing::index).unwrap()));
+    finder.begin(dvec2(1.0, 1.0), dvec2(99.0, 59.0));
+    assert_rewinds(edit.then(indexing).then(Timeline::record(finder, &Progress::default()).unwrap()));
 }

@@ -86,6 +86,13 @@ impl Explain for Locate {
             }
             Event::Tested { end, triangle, holds: true } => format!("Triangle {triangle} holds the {}.", NAMES[end]),
             Event::Tested { end, triangle, .. } => format!("The {} is outside triangle {triangle}.", NAMES[end]),
+            Event::Snapped { end } if self.mesh.has_heights() => {
+                let (at, height) = (At(self.ends[end].at), Num(self.ends[end].height.unwrap_or_default()));
+                format!(
+                    "Storeys may overlap, so the {} takes the floor that is nearest to its height of {height}, at {at}.",
+                    NAMES[end]
+                )
+            }
             Event::Snapped { end } => {
                 let (at, gap) = moved(end);
                 format!("No triangle holds the {}, so it moves {gap} to the nearest free point, {at}.", NAMES[end])

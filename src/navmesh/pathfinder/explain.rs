@@ -4,6 +4,7 @@ use crate::navmesh::Funnel;
 use crate::navmesh::corridor::CorridorSearch;
 use crate::navmesh::layers::TRIANGLE;
 use crate::navmesh::locate::Locate;
+use crate::navmesh::lookup::Lookup;
 use crate::navmesh::polyanya::Polyanya;
 use crate::search::Outcome;
 
@@ -13,6 +14,7 @@ impl Explain for Pathfinder {
             PathEvent::Locate(event) => Locate::cue(event),
             PathEvent::Search(event) => CorridorSearch::corridor_cue(*event),
             PathEvent::Funnel(event) => Funnel::cue(event),
+            PathEvent::Lookup(event) => Lookup::cue(event),
             PathEvent::Polyanya(event) => Polyanya::cue(event),
         }
     }
@@ -29,6 +31,7 @@ impl Explain for Pathfinder {
             }
             (PathEvent::Search(event), _) => self.search.sentence(*event, TRIANGLE),
             (PathEvent::Funnel(event), _) => self.funnel.sentence(event),
+            (PathEvent::Lookup(event), _) => self.lookup.sentence(event),
             (PathEvent::Polyanya(event), _) => self.polyanya.sentence(event),
         }
     }
@@ -45,6 +48,7 @@ impl Explain for Pathfinder {
                 self.search.draw_result(&mut view.sketch);
                 self.funnel.show(event, view);
             }
+            PathEvent::Lookup(event) => self.lookup.show(event, view),
             PathEvent::Polyanya(event) => self.polyanya.show(event, view),
         }
         if self.is_done() {
@@ -53,13 +57,14 @@ impl Explain for Pathfinder {
     }
 
     fn bytes(&self) -> usize {
-        self.locate.bytes() + self.search.bytes() + self.funnel.bytes() + self.polyanya.bytes()
+        self.locate.bytes() + self.search.bytes() + self.funnel.bytes() + self.polyanya.bytes() + self.lookup.bytes()
     }
 
     fn pick(&self, probe: &Probe) -> Option<Subject> {
         let own = match self.stage {
             Stage::Funnel => self.funnel.pick(probe),
             Stage::Polyanya => self.polyanya.pick(probe),
+            Stage::Lookup => self.lookup.pick(probe),
             Stage::Locate | Stage::Search => None,
         };
         own.or_else(|| self.mesh.pick(probe))
@@ -73,6 +78,7 @@ impl Explain for Pathfinder {
                 self.search.describe_triangle(subject, view);
                 self.funnel.describe(subject, view);
             }
+            Stage::Lookup => self.lookup.describe(subject, view),
             Stage::Polyanya => self.polyanya.describe(subject, view),
         }
         self.mesh.describe(subject, view);

@@ -3,7 +3,7 @@ use glam::DVec2;
 use super::{Cone, Node, Polyanya, PolyanyaEvent as Event, Root};
 use crate::geometry::nearest_on_segment;
 use crate::machine::{At, Count, Cue, Explain, Layer, Num, Phase, Probe, Role, Row, Sketch, Subject, Table, View};
-use crate::navmesh::layers::{OPEN, PARENTS, PATH, SEARCHED, TRIANGLE};
+use crate::navmesh::layers::{CORNER, OPEN, PARENTS, PATH, SEARCHED, TRIANGLE};
 
 static POLYANYA: Phase = Phase {
     name: "Polyanya",
@@ -23,7 +23,6 @@ static POLYANYA: Phase = Phase {
     ],
 };
 
-const CORNER: &str = "corner";
 const CONE: &str = "cone";
 const CURRENT: Layer = Layer::new("Cone", Role::Current);
 const ROOTS: Layer = Layer::new("Roots", Role::Portal).weight(80);

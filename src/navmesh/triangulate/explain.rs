@@ -3,6 +3,7 @@ use spade::handles::{FaceHandle, FixedDirectedEdgeHandle, FixedFaceHandle, Fixed
 use spade::{CdtEdge, Point2, PositionInTriangulation, Triangulation};
 
 use super::{Triangulate, TriangulateEvent as Event};
+use crate::geometry::circumcircle;
 use crate::machine::{At, Count, Cue, Explain, Layer, Num, Phase, Probe, Role, Row, Subject, Table, View};
 use crate::navmesh::layers::TRIANGLES;
 
@@ -43,18 +44,15 @@ const COMING: Layer = Layer::new("Edges that come", Role::Good);
 
 type Face<'a> = FaceHandle<'a, InnerTag, Point2<f64>, (), CdtEdge<()>, ()>;
 
-fn place(point: Point2<f64>) -> DVec2 {
-    DVec2::new(point.x, point.y)
-}
-
-fn circumcircle(face: Face) -> (DVec2, f64) {
+/// Whether a face's circumcircle holds a point, both as spade has them.
+fn encircles(face: Face, at: Point2<f64>) -> bool {
     let (center, squared) = face.circumcircle();
-    (place(center), squared.sqrt())
+    center.distance_2(at) < squared
 }
 
 impl Triangulate {
     fn segment(&self, edge: FixedDirectedEdgeHandle) -> [DVec2; 2] {
-        self.cdt.directed_edge(edge).positions().map(place)
+        self.cdt.directed_edge(edge).vertices().map(|vertex| self.points[vertex.index()])
     }
 
     fn wall(&self, wall: usize) -> [DVec2; 2] {
@@ -63,11 +61,8 @@ impl Triangulate {
 
     /// The triangles whose circumcircles hold a point that is not in yet, and the edges between them.
     fn cavity(&self, at: DVec2) -> (Vec<Face<'_>>, Vec<[DVec2; 2]>) {
-        let holds = |face: &Face| {
-            let (center, radius) = circumcircle(*face);
-            center.distance(at) < radius * (1.0 - 1e-10)
-        };
-        let seeds: Vec<_> = match self.cdt.locate_with_hint(at.to_array().into(), self.hint()) {
+        let holds = |face: &Face| encircles(*face, self.sheared(at));
+        let seeds: Vec<_> = match self.cdt.locate_with_hint(self.sheared(at), self.hint()) {
             PositionInTriangulation::OnFace(face) => vec![self.cdt.face(face)],
             PositionInTriangulation::OnEdge(edge) => {
                 [edge, edge.rev()].iter().filter_map(|edge| self.cdt.directed_edge(*edge).face().as_inner()).collect()
@@ -96,7 +91,7 @@ impl Triangulate {
     }
 
     fn corners(&self, face: FixedFaceHandle<InnerTag>) -> [DVec2; 3] {
-        self.cdt.face(face).positions().map(place)
+        self.cdt.face(face).vertices().map(|vertex| self.points[vertex.index()])
     }
 
     fn free_count(&self) -> usize {
@@ -196,7 +191,7 @@ impl Explain for Triangulate {
                 view.drawn_variable("edges that go", inner.len(), Role::Bad);
                 view.sketch.on(GOING).segments(inner);
                 for face in faces {
-                    let (center, radius) = circumcircle(face);
+                    let (center, radius) = circumcircle(self.corners(face.fix()));
                     view.sketch.on(CIRCLES).circle(center, radius);
                     view.sketch.on(GOING).triangle(self.corners(face.fix()));
                 }
