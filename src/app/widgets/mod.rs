@@ -2,12 +2,14 @@
 //!
 //! A setting is an `Option`: `None` until the user sets it, and again after its reset.
 
+mod lists;
 mod param;
 
 use std::ops::RangeInclusive;
 
 use egui::{Align, Align2, Color32, FontId, Layout, Rect, Response, RichText, Sense, Stroke, Ui, Vec2, pos2, vec2};
 
+pub use lists::{list, menu, one_of, required, word};
 pub use param::{Param, labelled, numbers};
 
 use super::look::{color, strong, theme};
