@@ -127,17 +127,17 @@ impl<V: Vector> Steered<'_, V> {
     fn target(&self, ui: &mut Ui, target: &mut Target<V>) {
         let agent = (self.agents > 1).then_some((Target::Agent(0), "Another agent, by its number"));
         let options = self.targets.iter().copied().chain(agent).chain([(Target::Point(self.near), "A fixed place")]);
-        ComboBox::from_id_salt("target").selected_text(target_name(target)).width(ui.available_width()).show_ui(
-            ui,
-            |ui| {
+        widgets::labelled(ui, "Target", "Whom or what the behaviour is about", |ui| {
+            let menu = ComboBox::from_id_salt("target").selected_text(target_name(target));
+            menu.width(ui.available_width()).show_ui(ui, |ui| {
                 for (option, tip) in options {
                     let is_on = target_name(&option) == target_name(target);
                     if ui.selectable_label(is_on, target_name(&option)).on_hover_text(tip).clicked() && !is_on {
                         *target = option;
                     }
                 }
-            },
-        );
+            });
+        });
         match target {
             Target::Agent(id) => {
                 let (last, mut number) = (self.agents.saturating_sub(1) as u32, Some(*id).filter(|id| *id != 0));
