@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Flocks, Simulation, either};
+use super::{Colour, Flocks, Simulation, either};
 use crate::flock::{Orders, TICK};
 use crate::machine::{Layer, Plot, Position, Role, Sketch};
 
@@ -92,7 +92,8 @@ impl Simulation {
         let speeds: Vec<_> = flock_speeds.chain([walker_speed]).collect();
         for (age, (newer, older)) in newer.zip(past).enumerate().filter(|(_, (_, older))| older.len() == now.len()) {
             for (group, (newer, older)) in newer.iter().zip(older.iter()).enumerate().take(now.len()) {
-                let role = if group == self.setup.flocks.len() { Role::Rough } else { self.flock_role(group) };
+                let by_flock = self.setup.colour == Colour::Flock && group < self.setup.flocks.len();
+                let role = if by_flock { self.flock_role(group) } else { Role::Rough };
                 // A longer step is a jump across the seam, or out of a new wall.
                 let longest = 1.5 * speeds[group] * EVERY as f64 * TICK;
                 let steps = newer.iter().zip(older).filter(|(a, b)| (1e-9..longest).contains(&a.distance(**b)));
