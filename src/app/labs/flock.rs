@@ -186,6 +186,12 @@ impl LabView for FlockLab {
 
     fn draw(&mut self, bench: &mut Bench, sketch: &mut Sketch) {
         self.hand.draw(bench, &self.group, sketch);
+        if FlockSettings::is_in_space(bench.document.scene()) {
+            let followed = self.pinned.unwrap_or(Subject { kind: BOID, id: 0 });
+            let body = bench.debugger.machine::<Simulation>().and_then(|now| now.body_of(followed));
+            bench.space.chased = body.map(|body| [body.position, body.heading]);
+            body.filter(|_| self.pinned.is_some()).inspect(|body| bench.space.drop_line(body.position, sketch));
+        }
     }
 
     fn legend(&self, document: &Document) -> Vec<Layer> {
@@ -197,10 +203,10 @@ impl LabView for FlockLab {
     fn how_to_begin(&self, document: &Document) -> Option<&'static str> {
         let own = &document.scene().flock;
         if own.boid_count() + own.walkers.len() == 0 {
-            Some("Add a flock on the left, or press N and drag a box to fill it with walkers.")
+            Some("Add a flock on the left, or press H and drag a box to fill it with walkers.")
         } else {
             (*own == FlockSettings::default()).then_some(
-                "Click a boid to see why it turns. Press L and hold the mouse to lure the flock, or N to add walkers.",
+                "Click a boid to see why it turns. Press L and hold the mouse to lure the flock, or H to add walkers.",
             )
         }
     }

@@ -87,7 +87,7 @@ impl BoidSteps {
     fn show_search(&self, boid: &Sighting, view: &mut View) {
         let Thought { rules, cells, candidates, after, .. } = self.thought.as_ref();
         view.variable("neighbours", format!("{} of {} tested", after.neighbours, candidates.len()));
-        let grid = view.sketch.on(Layer::new("Cells searched", Role::Mesh));
+        let grid = view.sketch.on(Layer::new("Cells searched", Role::Mesh).opacity(if self.flat { 100 } else { 40 }));
         for cell in cells {
             if self.flat {
                 grid.outline(&Bounds2 { min: cell.min.xz(), max: cell.max.xz() }.corners());

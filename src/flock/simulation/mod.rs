@@ -7,13 +7,14 @@ mod walker_steps;
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 pub use explain::{BOID, WALKER, WALKER_LAYERS};
 
 use super::{Airspace, Boids, Brief, Change, Crowd, CrowdEvent, Order, Orders, Pointer, Sighting, TICK};
-use crate::machine::{Machine, Observer, Position, Status};
+use crate::machine::{Machine, Observer, Position, Status, Subject};
+use crate::steering::Body;
 use records::Records;
 
 /// The most time that [`Simulation::elapse`] makes up for, in seconds.
@@ -165,6 +166,20 @@ impl Simulation {
     /// The flock that a boid belongs to.
     pub fn flock_of(&self, boid: u32) -> Option<usize> {
         either!(&self.flocks, boids => boids.locate(boid)).map(|(flock, _)| flock)
+    }
+
+    /// Where a boid or a walker is, and how it moves.
+    pub fn body_of(&self, Subject { kind, id }: Subject) -> Option<Body<DVec3>> {
+        if kind == WALKER {
+            let Body { position, velocity, heading } = self.crowd.walkers().get(id as usize)?.body();
+            return Some(Body {
+                position: position.in_space(),
+                velocity: velocity.in_space(),
+                heading: heading.in_space(),
+            });
+        }
+        let (flock, id) = either!(&self.flocks, boids => boids.locate(id))?;
+        either!(&self.flocks, boids => boids.flock(flock).find(|boid| boid.id == id)).map(|boid| boid.body)
     }
 
     /// Whether a point of the plan is clear of obstacles, as far as the ground of its walkers or boids tells.

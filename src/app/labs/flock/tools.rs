@@ -13,7 +13,7 @@ use crate::machine::{Layer, Position, Probe, Role, Sketch};
 use crate::scene::Scene;
 use crate::scene::flock::{FlockSettings, WalkerSettings};
 
-pub const WALKERS: Tool = Tool { name: "Add walkers", icon: icons::USER_PLUS, key: KeyCode::N };
+pub const WALKERS: Tool = Tool { name: "Add walkers", icon: icons::USER_PLUS, key: KeyCode::H };
 pub const GROUP: Tool = Tool { name: "Choose and send walkers", icon: icons::USERS_THREE, key: KeyCode::M };
 pub const LURE: Tool = Tool { name: "Lure", icon: icons::MAGNET, key: KeyCode::L };
 pub const SCARECROW: Tool = Tool { name: "Scarecrow", icon: icons::GHOST, key: KeyCode::K };
@@ -65,10 +65,13 @@ impl Handle {
     }
 }
 
-/// Where a probe meets the level plane at a height. Over a plan, that is the point under it.
-fn on_level(probe: &Probe, height: f64) -> Option<DVec2> {
+/// Where the cursor's ray meets the level plane at a height, snapped. Over a plan, that is the point under it.
+fn on_level(Pointer { probe, .. }: &Pointer, height: f64, bench: &Bench) -> Option<DVec2> {
+    if !FlockSettings::is_in_space(bench.document.scene()) {
+        return Some(bench.plan.grid.snap(probe.plan()));
+    }
     let along = (height - probe.origin.y) / probe.direction.y;
-    (along >= 0.0 && along.is_finite()).then(|| (probe.origin + probe.direction * along).xz())
+    (along >= 0.0 && along.is_finite()).then(|| bench.space.snap(probe.origin + probe.direction * along).xz())
 }
 
 /// The state of the mouse between frames.
@@ -84,7 +87,7 @@ pub struct Hand {
 
 impl Hand {
     pub fn pointer(&mut self, pointer: &Pointer, bench: &mut Bench, flock: usize, group: &mut Vec<usize>) -> Claim {
-        let (button, floor) = (pointer.input.left, on_level(&pointer.probe, 0.0).map(|at| bench.plan.grid.snap(at)));
+        let (button, floor) = (pointer.input.left, on_level(pointer, 0.0, bench));
         match *bench.tool {
             LURE | SCARECROW => {
                 self.bait = Some((bait(&pointer.probe, bench), button.held && !button.released));
@@ -93,8 +96,7 @@ impl Hand {
             GOAL => {
                 let scene = bench.document.scene();
                 let height = scene.flock.flocks().get(flock)?.lifted(DVec2::ZERO, scene).y;
-                if let Some(at) = on_level(&pointer.probe, height).filter(|_| button.held) {
-                    let at = bench.plan.grid.snap(at);
+                if let Some(at) = on_level(pointer, height, bench).filter(|_| button.held) {
                     bench.document.edit("Send the flock", |scene| Handle::FlockGoal(flock).put(&mut scene.flock, at));
                 }
                 Some("Click or drag: send the flock that the panel shows")
@@ -142,8 +144,7 @@ impl Hand {
         let active = if button.held { self.held } else { under };
         let (handle, place) = handles.into_iter().find(|(handle, _)| Some(*handle) == active)?;
         self.hovered = Some(place);
-        if let Some(at) = on_level(&pointer.probe, place.y).filter(|_| button.held && button.dragged) {
-            let at = bench.plan.grid.snap(at);
+        if let Some(at) = on_level(pointer, place.y, bench).filter(|_| button.held && button.dragged) {
             bench.document.edit("Move a start or goal", |scene| handle.put(&mut scene.flock, at));
         }
         Some(if handle.is_start() { "Drag: move the start" } else { "Drag: move the goal" })
@@ -162,6 +163,9 @@ impl Hand {
         for (handle, at) in Handle::all(bench.document.scene(), group) {
             let layer = if handle.is_start() { Layer::new("Starts", Role::Handle) } else { Role::Goal.into() };
             sketch.on(layer.weight(70)).dot(at);
+            if at.y != 0.0 {
+                bench.space.drop_line(at, sketch);
+            }
         }
         if let Some(at) = self.hovered.take() {
             sketch.on(Layer::from(Role::Portal).weight(320).opacity(60)).dot(at);
