@@ -27,11 +27,8 @@ impl CellGrid {
         let size = (span / side).as_ivec2() + 1;
         let mut grid = Self { origin: bounds.min, side, size, starts: Vec::new(), items: Vec::new() };
 
-        let mut listings = Vec::with_capacity(4 * shapes.len());
-        for (item, shape) in (0..).zip(shapes) {
-            listings.extend(grid.cells_under(shape, margin).map(|cell| (grid.index(cell) as u32, item)));
-        }
         grid.starts = vec![0; size.x as usize * size.y as usize + 1];
+        let listings = grid.listings((0..).zip(shapes.iter().copied()), margin);
         listings.iter().for_each(|&(cell, _)| grid.starts[cell as usize] += 1);
         let mut end = 0;
         for start in &mut grid.starts {
@@ -44,6 +41,49 @@ impl CellGrid {
             grid.items[grid.starts[cell as usize] as usize] = item;
         }
         grid
+    }
+
+    /// The same cells with the shapes renumbered, in the same order, or dropped, and some added. This is far quicker than a
+    /// new grid. `None` if an added shape leaves the cells.
+    pub fn edited<const N: usize>(
+        &self,
+        numbers: &[Option<u32>],
+        added: &[(u32, [DVec2; N])],
+        margin: f64,
+    ) -> Option<Self> {
+        let covered = self.cell_bounds(IVec2::ZERO).union(self.cell_bounds(self.size - 1));
+        added.iter().flat_map(|(_, shape)| shape).all(|at| covered.contains(*at)).then_some(())?;
+        let mut listings = self.listings(added.iter().copied(), margin);
+        listings.sort_unstable();
+        let mut items = Vec::with_capacity(self.items.len() + listings.len());
+        let (mut starts, mut changed) =
+            (Vec::with_capacity(self.starts.len()), listings.chunk_by(|a, b| a.0 == b.0).peekable());
+        for (cell, range) in (0..).zip(self.starts.windows(2)) {
+            let start = items.len();
+            starts.push(start as u32);
+            items.extend(
+                self.items[range[0] as usize..range[1] as usize].iter().filter_map(|item| numbers[*item as usize]),
+            );
+            if let Some(new) = changed.next_if(|new| new[0].0 == cell) {
+                items.extend(new.iter().map(|(_, item)| item));
+                items[start..].sort_unstable();
+            }
+        }
+        starts.push(items.len() as u32);
+        Some(Self { starts, items, ..*self })
+    }
+
+    /// A pair of cell and shape for each cell that a shape touches.
+    fn listings<const N: usize>(
+        &self,
+        shapes: impl Iterator<Item = (u32, [DVec2; N])>,
+        margin: f64,
+    ) -> Vec<(u32, u32)> {
+        let mut listings = Vec::with_capacity(4 * shapes.size_hint().0);
+        shapes.for_each(|(item, shape)| {
+            self.cells_under(&shape, margin).for_each(|cell| listings.push((self.index(cell) as u32, item)))
+        });
+        listings
     }
 
     /// The number of columns and rows.
@@ -86,7 +126,7 @@ impl CellGrid {
         })
     }
 
-    /// The shape with the least `distance` from `at`. Shapes that give `None` are passed over.
+    /// The first shape with the least `distance` from `at`. Shapes that give `None` are passed over.
     pub fn nearest(&self, at: DVec2, mut distance: impl FnMut(u32) -> Option<f64>) -> Option<u32> {
         let home = self.cell_at(at);
         let outside = self.cell_bounds(home).nearest(at).distance(at);
@@ -96,7 +136,7 @@ impl CellGrid {
                 break;
             }
             for &item in self.ring(home, ring).flat_map(|cell| self.items(cell)) {
-                if let Some(distance) = distance(item).filter(|distance| *distance < least) {
+                if let Some(distance) = distance(item).filter(|distance| (*distance, Some(item)) < (least, best)) {
                     (best, least) = (Some(item), distance);
                 }
             }

@@ -63,49 +63,54 @@ impl Triangles {
     }
 
     /// The same flat, positive triangles in an order and numbering that depend on their positions alone. Neighbours get
-    /// nearby numbers, which keeps a search in the cache.
-    pub(super) fn in_order(mut self, bounds: Bounds2) -> Self {
+    /// nearby numbers, which keeps a search in the cache. Also returns each triangle's new number.
+    pub(super) fn in_order(self, bounds: Bounds2) -> (Self, Vec<u32>) {
         let place = |vertex: u32| self.vertices[vertex as usize];
-        let mut keyed: Vec<_> = self
-            .triangles
-            .iter()
-            .map(|corners| (z_order(corners.map(place).iter().sum::<DVec2>() / 3.0, bounds), *corners))
-            .collect();
+        let key = |corners: &[u32; 3]| z_order(corners.map(place).iter().sum::<DVec2>() / 3.0, bounds);
+        let mut order: Vec<_> = self.triangles.iter().map(key).zip(0u32..).collect();
         // Stable, because that is quick when most of them are in order already.
-        keyed.sort_by_key(|(key, _)| *key);
+        order.sort();
         let (mut numbers, mut vertices) = (vec![None; self.vertices.len()], Vec::with_capacity(self.vertices.len()));
-        for ((_, corners), ordered) in keyed.iter().zip(&mut self.triangles) {
+        let mut places = vec![0; order.len()];
+        let renumber = |(new, (_, old)): (u32, (u64, u32))| {
+            let corners = self.triangles[old as usize];
             let is_before = |a: usize, b: usize| place(corners[a]).to_array() < place(corners[b]).to_array();
             let first = [1, 2].into_iter().fold(0, |first, slot| if is_before(slot, first) { slot } else { first });
-            *ordered = [0, 1, 2].map(|step| corners[(first + step) % 3]).map(|vertex| {
+            places[old as usize] = new;
+            [0, 1, 2].map(|step| {
+                let vertex = corners[(first + step) % 3];
                 *numbers[vertex as usize].get_or_insert_with(|| {
                     vertices.push(place(vertex));
                     vertices.len() as u32 - 1
                 })
-            });
-        }
-        Self { vertices, ..self }
+            })
+        };
+        let triangles = (0..).zip(order).map(renumber).collect();
+        (Self { vertices, triangles, ..Self::default() }, places)
     }
 
-    /// Links valid triangles into a mesh whose islands are still to be labelled.
-    pub(super) fn assemble(&self, bounds: Bounds2) -> NavMesh {
-        let place = |corners: [u32; 3]| corners.map(|vertex| self.vertices[vertex as usize]);
+    /// A triangle's corners.
+    pub(super) fn place(&self, corners: [u32; 3]) -> [DVec2; 3] {
+        corners.map(|vertex| self.vertices[vertex as usize])
+    }
+
+    /// Links valid triangles into a mesh whose islands are still to be labelled. It makes a grid, unless it is given one.
+    pub(super) fn assemble(&self, bounds: Bounds2, grid: Option<CellGrid>) -> NavMesh {
         let positive = |&[a, b, c]: &[u32; 3]| {
-            let [p, q, r] = place([a, b, c]);
+            let [p, q, r] = self.place([a, b, c]);
             if orient(p, q, r) < 0.0 { [a, c, b] } else { [a, b, c] }
         };
-        let triangles: Vec<_> = self.triangles.iter().map(positive).collect();
-        let shapes: Vec<_> = triangles.iter().copied().map(place).collect();
+        let shapes = || self.triangles.iter().map(|corners| self.place(*corners)).collect::<Vec<_>>();
         let unlinked = |start| Link { start, twin: Edge::NONE, gate: Gate::SHUT };
         let mut mesh = NavMesh {
             bounds,
             vertices: self.vertices.clone(),
             heights: self.heights.clone(),
-            links: triangles.iter().map(|corners| corners.map(unlinked)).collect(),
+            links: self.triangles.iter().map(|corners| positive(corners).map(unlinked)).collect(),
             corners: Vec::new(),
             ranks: Vec::new(),
-            islands: Components::new(triangles.len()),
-            grid: CellGrid::new(&shapes, tolerance(bounds)),
+            islands: Components::new(self.triangles.len()),
+            grid: grid.unwrap_or_else(|| CellGrid::new(&shapes(), tolerance(bounds))),
             sketch: Default::default(),
         };
         mesh.pair_edges(&self.barriers);

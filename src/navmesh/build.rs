@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::pad::{Extent, Pad};
 use super::triangulate::Triangulate;
 use super::{MeshError, NavMesh, PadEvent, Triangles, TriangulateEvent};
-use crate::geometry::{Bounds2, Shape};
+use crate::geometry::{Bounds2, CellGrid, Shape};
 use crate::machine::{Machine, Observer, Status};
 use crate::search::{Components, Labelled};
 
@@ -62,7 +62,7 @@ impl Build {
     pub fn from_triangles(triangles: &Triangles) -> Result<Self, MeshError> {
         triangles.validate()?;
         let bounds = Bounds2::around(triangles.vertices.iter().copied()).sane();
-        Ok(Self::at(Stage::label(triangles, bounds)))
+        Ok(Self::at(Stage::label(triangles, bounds, None)))
     }
 
     /// The mesh, once the last step is made.
@@ -92,12 +92,12 @@ impl Build {
             }
             Stage::Triangulate(done) => {
                 let outlines = self.padding.as_ref()?.outlines()?;
-                let triangles = match &outlines.extent {
-                    Extent::Whole(_) => done.triangles(),
+                let (triangles, grid) = match &outlines.extent {
+                    Extent::Whole(_) => (done.triangles().in_order(outlines.bounds).0, None),
                     Extent::Patch(hole) => hole.filled(&done.triangles()),
                 };
-                self.source = Arc::new(triangles.in_order(outlines.bounds));
-                Some(Stage::label(&self.source, outlines.bounds))
+                self.source = Arc::new(triangles);
+                Some(Stage::label(&self.source, outlines.bounds, grid))
             }
             Stage::Label(..) => None,
         }
@@ -105,8 +105,8 @@ impl Build {
 }
 
 impl Stage {
-    fn label(triangles: &Triangles, bounds: Bounds2) -> Self {
-        Self::Label(Arc::new(triangles.assemble(bounds)), Components::new(triangles.triangles.len()))
+    fn label(triangles: &Triangles, bounds: Bounds2, grid: Option<CellGrid>) -> Self {
+        Self::Label(Arc::new(triangles.assemble(bounds, grid)), Components::new(triangles.triangles.len()))
     }
 }
 

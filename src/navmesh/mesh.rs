@@ -171,8 +171,9 @@ impl NavMesh {
     }
 
     /// The triangles that can be entered from this one.
+    #[inline]
     pub fn neighbours(&self, triangle: u32) -> impl Iterator<Item = u32> {
-        Edge::of(triangle).into_iter().filter_map(|edge| self.twin(edge)).map(Edge::triangle)
+        self.links[triangle as usize].iter().filter(|link| link.twin != Edge::NONE).map(|link| link.twin.triangle())
     }
 
     /// The edges that cannot be crossed, each with free space on its right.

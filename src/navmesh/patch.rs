@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::{Edge, NavMesh, Triangles};
-use crate::geometry::{Bounds2, circumcircle, edges};
+use crate::geometry::{Bounds2, CellGrid, circumcircle, edges};
 
 /// A point's bits, to look it up by.
 type Key = [u64; 2];
@@ -76,8 +76,8 @@ impl Hole {
         })
     }
 
-    /// The earlier triangles, with these in place of the hole.
-    pub fn filled(&self, patch: &Triangles) -> Triangles {
+    /// The earlier triangles with these in place of the hole, and the earlier grid brought up to date.
+    pub fn filled(&self, patch: &Triangles) -> (Triangles, Option<CellGrid>) {
         let mut vertices = self.source.vertices.clone();
         let corners = self.triangles.iter().flat_map(|triangle| self.source.triangles[*triangle as usize]);
         let known: BTreeMap<_, _> = corners.map(|vertex| (key(vertices[vertex as usize]), vertex)).collect();
@@ -88,12 +88,17 @@ impl Hole {
             })
         };
         let numbers: Vec<_> = patch.vertices.iter().map(number).collect();
-        let mut gone = self.triangles.iter().peekable();
-        let kept = (0..)
-            .zip(&self.source.triangles)
-            .filter(|(triangle, _)| gone.next_if_eq(&triangle).is_none())
-            .map(|(_, corners)| *corners);
-        let added = patch.triangles.iter().map(|corners| corners.map(|vertex| numbers[vertex as usize]));
-        Triangles { vertices, triangles: kept.chain(added).collect(), ..Triangles::default() }
+        let mut is_kept = vec![true; self.source.triangles.len()];
+        self.triangles.iter().for_each(|triangle| is_kept[*triangle as usize] = false);
+        let kept =
+            self.source.triangles.iter().zip(&is_kept).filter_map(|(corners, is_kept)| is_kept.then_some(*corners));
+        let triangles =
+            kept.chain(patch.triangles.iter().map(|corners| corners.map(|vertex| numbers[vertex as usize]))).collect();
+
+        let (whole, places) = Triangles { vertices, triangles, ..Triangles::default() }.in_order(self.mesh.bounds);
+        let mut places = places.into_iter();
+        let moved: Vec<_> = is_kept.into_iter().map(|is_kept| if is_kept { places.next() } else { None }).collect();
+        let added: Vec<_> = places.zip(patch.triangles.iter().map(|corners| patch.place(*corners))).collect();
+        (whole, self.mesh.grid.edited(&moved, &added, self.mesh.tolerance()))
     }
 }

@@ -163,11 +163,8 @@ impl Pathfinder {
             Stage::Locate => (Vec::new(), 0),
             Stage::Search | Stage::Funnel => (self.funnel.path().to_vec(), self.search.expanded()),
             Stage::Lookup => (self.lookup.path().to_vec(), self.lookup.expanded()),
-            Stage::Polyanya => (self.polyanya.path_backward().collect(), self.polyanya.expanded()),
+            Stage::Polyanya => (self.polyanya.path(), self.polyanya.expanded()),
         };
-        if self.stage == Stage::Polyanya {
-            points.reverse();
-        }
         straighten(&mut points, self.mesh.tolerance() * 1e-3);
         let mut outcome = self.locate.outcome;
         if !self.is_done() || (points.is_empty() && !start.triangles.is_empty()) {

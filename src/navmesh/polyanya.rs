@@ -134,8 +134,15 @@ impl Polyanya {
         (self.expanded, self.status) = (0, Status::Running);
     }
 
-    /// The best path so far, from the goal back to the start.
-    pub fn path_backward(&self) -> impl Iterator<Item = DVec2> {
+    /// The best path so far.
+    pub fn path(&self) -> Vec<DVec2> {
+        let mut points = Vec::with_capacity(self.path_backward().count());
+        points.extend(self.path_backward());
+        points.reverse();
+        points
+    }
+
+    fn path_backward(&self) -> impl Iterator<Item = DVec2> {
         let found = self.best.0.is_finite().then_some(self.best.1);
         found.into_iter().flat_map(|root| std::iter::once(self.ends[1].at).chain(self.way_to(root)))
     }

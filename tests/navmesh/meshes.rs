@@ -125,10 +125,11 @@ fn an_edited_mesh_is_the_mesh_that_a_new_build_gives() {
             }
             build = finish(build.edited(shapes.clone()).unwrap(), &mut patched_steps);
             let whole = finish(Build::new(BOUNDS, shapes.clone(), radius), &mut whole_steps);
-            assert!(
-                build.mesh().unwrap().to_triangles() == whole.mesh().unwrap().to_triangles(),
-                "seed {seed}, edit {edit}"
-            );
+            let meshes = [&build, &whole].map(|build| build.mesh().unwrap());
+            assert!(meshes[0].to_triangles() == meshes[1].to_triangles(), "seed {seed}, edit {edit}");
+            for at in (0..20).map(|_| any_point(&mut rng).round()) {
+                assert_eq!(meshes[0].nearest(at), meshes[1].nearest(at), "seed {seed}, edit {edit}");
+            }
         }
     }
     assert!(2 * patched_steps < whole_steps, "edits took {patched_steps} steps, and new builds {whole_steps}");

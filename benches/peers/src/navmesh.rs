@@ -2,6 +2,7 @@
 
 mod building;
 mod tile;
+mod watching;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -9,9 +10,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use navlab::formats::{self, QuerySet};
-use navlab::navmesh::{Algorithm, NavMesh, Pathfinder};
+use navlab::navmesh::{Algorithm, HubLabels, NavMesh, Pathfinder};
 
-use crate::report::{Report, time};
+use crate::report::{Report, duration, time};
 
 /// Each map's name, and its mesh files. navlab reads the first; the polyanya crate gets whichever suits it best.
 const MAPS: [(&str, &[&str]); 9] = [
@@ -113,16 +114,21 @@ pub fn run(data: &Path, report: &mut Report) -> Result<()> {
     }
     report.summary(job, 4.0);
 
-    let job = "Exact path against Detour, polygons of 6 sides";
+    let (job, mut indexes) = ("Exact path, indexed, against Detour on polygons of 6 sides", Vec::new());
     for map in &maps {
+        let (seconds, index) = time(|| HubLabels::build(Arc::clone(&map.mesh)));
+        let index = index.context("no index")?;
+        indexes
+            .push((&map.name, format!("{}, {:.1} MiB", duration(seconds), index.bytes() as f64 / f64::from(1 << 20))));
         report.versus(
             job,
             &map.name,
-            map.ours(finder(map, Algorithm::Shortest))?,
+            map.ours(Pathfinder::indexed(index))?,
             map.detour(6)?.context("too many polygons")?,
         );
     }
     report.summary(job, 4.0);
+    indexes.iter().for_each(|(map, cost)| report.alone("Build the index", map, cost, ""));
 
     let job = "A* and funnel against Detour, same triangles";
     for map in &maps {
@@ -131,5 +137,6 @@ pub fn run(data: &Path, report: &mut Report) -> Result<()> {
         }
     }
     report.summary(job, 2.0);
-    building::run(report)
+    building::run(report)?;
+    watching::run(&maps[5], report)
 }

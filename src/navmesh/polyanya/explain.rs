@@ -185,7 +185,7 @@ impl Explain for Polyanya {
         let roots =
             self.roots.iter().filter(|root| root.vertex.is_some_and(|vertex| self.shortest[vertex as usize] == root.g));
         view.sketch.on(PARENTS).segments(roots.clone().map(|root| [self.root(root.parent).at, root.at]));
-        let path: Vec<_> = self.path_backward().collect();
+        let path = self.path();
         view.sketch.on(PATH).polyline(&path).dots(&path);
         view.drawn_variable(
             "best path",

@@ -1,9 +1,12 @@
 //! Building a mesh from padded boxes.
 
-use anyhow::{Result, ensure};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
 use glam::DVec2;
 use navlab::geometry::{Bounds2, Shape};
-use navlab::navmesh::NavMesh;
+use navlab::machine::Machine;
+use navlab::navmesh::{Build, NavMesh};
 use polyanya::Triangulation;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -15,7 +18,7 @@ const RADIUS: f64 = 0.5;
 const SEGMENTS: u8 = 12;
 
 /// Turned boxes at the same density whatever their number. Some overlap once they are padded.
-fn level(count: usize) -> (Bounds2, Vec<Shape>) {
+pub fn level(count: usize) -> (Bounds2, Vec<Shape>) {
     let (mut rng, side) = (Pcg64Mcg::seed_from_u64(7), 10.0 * (count as f64).sqrt());
     let mut within = |low: f64, high: f64| DVec2::new(rng.random_range(low..high), rng.random_range(low..high));
     let boxes = (0..count).map(|_| Shape::Rect {
@@ -61,5 +64,27 @@ pub fn run(report: &mut Report) -> Result<()> {
     same_area(&mesh, &peer_mesh)?;
     report.versus(job, "1,000 padded boxes", ours, peer);
     report.summary(job, 3.0);
+
+    for (count, target) in [(1000, 3.0), (10_000, 20.0)] {
+        let (job, (bounds, mut boxes)) = ("Move one box, against polyanya prebuilt without it", level(count));
+        let mut build = Build::new(bounds, boxes.clone(), RADIUS);
+        build.run();
+        let (moved, still) = boxes.split_last_mut().context("no boxes")?;
+        moved.points_mut().for_each(|center| center.x += 1.0);
+        let mut prebuilt = triangulation(bounds, still);
+        prebuilt.prebuild();
+        prebuilt.add_obstacle(ring(&moved.rings()[0]));
+        let (peer, peer_mesh) = time(|| prebuilt.as_navmesh());
+        let boxes: Arc<[Shape]> = boxes.into();
+        let (ours, mesh) = time(|| build.edited(Arc::clone(&boxes)).map(Build::finish));
+        let mesh = mesh.context("no mesh")?;
+        same_area(&mesh, &peer_mesh)?;
+        ensure!(
+            mesh.to_triangles() == NavMesh::build(bounds, boxes, RADIUS).to_triangles(),
+            "the edit differs from a rebuild"
+        );
+        report.versus(job, &format!("{count} padded boxes"), ours, peer);
+        report.summary(job, target);
+    }
     Ok(())
 }
