@@ -5,6 +5,7 @@
 
 #[cfg(feature = "app")]
 pub mod app;
+pub mod audit;
 #[cfg(feature = "app")]
 pub mod cli;
 pub mod flight;

@@ -32,6 +32,8 @@ pub enum Command {
     Last,
     StepInto,
     StepOut,
+    NextBookmark,
+    PreviousBookmark,
 }
 
 pub struct Binding {
@@ -94,6 +96,8 @@ pub const BINDINGS: &[(&str, &[Binding])] = &[
             bind(Command::Screenshot, "Screenshot", PLAIN, KeyCode::F12),
             bind(Command::Quit, "Quit", CTRL, KeyCode::Q),
             bind(Command::FrameAll, "Frame all", PLAIN, KeyCode::F),
+            bind(Command::NextBookmark, "Next bookmark", PLAIN, KeyCode::PageDown),
+            bind(Command::PreviousBookmark, "Previous bookmark", PLAIN, KeyCode::PageUp),
             bind(Command::Help, "Keys and mouse", PLAIN, KeyCode::F1),
         ],
     ),

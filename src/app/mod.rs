@@ -1,6 +1,7 @@
 //! The window: editor, debugger and renderer. Nothing else in the crate knows macroquad or egui.
 #![allow(dead_code, reason = "labs are still to come")]
 
+mod analysis;
 mod commands;
 mod debugger;
 mod ends;

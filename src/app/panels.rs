@@ -57,8 +57,14 @@ impl Panels {
             });
         };
         side(SidePanel::left("lab"), left, &mut |ui| self.lab_panel(ui, workspace, input));
-        side(SidePanel::right("debugger"), right, &mut |ui| workspace.debugger().panel(ui));
-        self.note(ctx, workspace);
+        side(SidePanel::right("debugger"), right, &mut |ui| {
+            let (analysis, mut desk) = workspace.with_analysis();
+            analysis.panel(ui, &mut desk);
+        });
+        match workspace.with_analysis().0.caption() {
+            Some(text) => caption(ctx, text),
+            None => self.note(ctx, workspace),
+        }
         (ctx.available_rect(), choice.inner)
     }
 
@@ -120,6 +126,15 @@ impl Panels {
             });
         });
     }
+}
+
+/// A bookmark's caption, large enough for the back of a room. Its height is fixed, so that paging leaves the view still.
+fn caption(ctx: &egui::Context, text: &str) {
+    let frame = Frame::new().fill(color(theme(ctx).canvas)).inner_margin(Margin::symmetric(32, 8));
+    TopBottomPanel::top("caption").exact_height(96.0).frame(frame).show_separator_line(false).show(ctx, |ui| {
+        let size = if text.chars().count() as f32 * 13.5 > 2.0 * ui.available_width() { 19.0 } else { 26.0 };
+        ui.centered_and_justified(|ui| ui.label(RichText::new(text).size(size)));
+    });
 }
 
 fn status(ui: &mut Ui, workspace: &Workspace) {

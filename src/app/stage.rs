@@ -6,7 +6,7 @@ use super::commands::{Command, Tool};
 use super::input::Input;
 use super::lens::{Camera, Lens};
 use crate::machine::{Probe, Sketch};
-use crate::scene::Document;
+use crate::scene::{Document, Viewpoint};
 
 /// The cursor in the viewport.
 pub struct Pointer<'a> {
@@ -21,6 +21,12 @@ pub type Claim = Option<&'static str>;
 
 pub trait Stage {
     fn camera(&self) -> &dyn Camera;
+
+    /// Where the camera is, for a bookmark.
+    fn viewpoint(&self) -> Viewpoint;
+
+    /// Puts the camera there, or frames the whole level.
+    fn look_from(&mut self, viewpoint: Option<Viewpoint>);
 
     /// Its tools, after [`Tool::SELECT`].
     fn tools(&self) -> &'static [Tool];

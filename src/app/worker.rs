@@ -67,6 +67,11 @@ impl<T> Worker<T> {
         self.running.take().inspect(|running| running.progress.cancel());
     }
 
+    /// How far the job has come, from 0 to 1, if it says.
+    pub fn share(&self) -> Option<f32> {
+        self.running.as_ref()?.progress.share()
+    }
+
     /// `None` when idle. Otherwise what the job is doing, which is empty until it has taken a while.
     pub fn doing(&self) -> Option<String> {
         let noticed = self.running.as_ref().filter(|running| running.began.elapsed() > NOTICEABLE);

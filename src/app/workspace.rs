@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egui::Rect;
 use macroquad::input::KeyCode;
 
+use super::analysis::{Analysis, Desk};
 use super::commands::{Command, Tool};
 use super::debugger::{self, Debugger};
 use super::input::Input;
@@ -13,7 +14,7 @@ use super::lens::Lens;
 use super::notices::Notices;
 use super::plan::PlanStage;
 use super::queries::QueryList;
-use super::render::Picture;
+use super::render::{Pane, Picture};
 use super::space::SpaceStage;
 use super::stage::{Pointer, Stage};
 use crate::machine::Sketch;
@@ -38,9 +39,12 @@ pub struct Workspace {
     /// Queries from a file, to page through.
     pub queries: Option<QueryList>,
     labs: [(Box<dyn LabView>, Debugger); 6],
+    analysis: Analysis,
     plan: PlanStage,
     space: SpaceStage,
     holder: Holder,
+    panes: Vec<Rect>,
+    pane: usize,
     /// What the mouse does now, and where it is.
     pub hint: &'static str,
     pub coordinates: String,
@@ -56,9 +60,12 @@ impl Workspace {
             notices: Notices::default(),
             queries: None,
             labs: Lab::ALL.map(|lab| (labs::view(lab), Debugger::default())),
+            analysis: Analysis::default(),
             plan: PlanStage::default(),
             space: SpaceStage::default(),
             holder: Holder::Nobody,
+            panes: Vec::new(),
+            pane: 0,
             hint: "",
             coordinates: String::new(),
         }
@@ -85,8 +92,17 @@ impl Workspace {
         self.labs[self.lab as usize].0.as_ref()
     }
 
+    /// The debugger that is shown: a comparison's, or else the lab's.
     pub fn debugger(&mut self) -> &mut Debugger {
-        &mut self.labs[self.lab as usize].1
+        self.analysis.compare.debugger().unwrap_or(&mut self.labs[self.lab as usize].1)
+    }
+
+    /// The right panel's tabs, and what they work with.
+    pub fn with_analysis(&mut self) -> (&mut Analysis, Desk<'_>) {
+        let stage: &mut dyn Stage = if self.is_in_space() { &mut self.space } else { &mut self.plan };
+        let (view, debugger) = &mut self.labs[self.lab as usize];
+        let Self { document, lab, notices, .. } = self;
+        (&mut self.analysis, Desk { document, lab, debugger, stage, notices, is_settled: view.doing().is_none() })
     }
 
     pub fn is_in_space(&self) -> bool {
@@ -122,6 +138,10 @@ impl Workspace {
 
     /// Offers a command to the lab, the editor and the debugger in turn. Returns whether one of them took it.
     pub fn obey(&mut self, command: Command, input: &Input) -> bool {
+        let (analysis, mut desk) = self.with_analysis();
+        if analysis.obey(command, &mut desk) {
+            return true;
+        }
         let (view, mut bench) = self.with_lab(input);
         if view.obey(command, &mut bench) {
             return true;
@@ -144,6 +164,12 @@ impl Workspace {
         if !self.tools().contains(&self.tool) {
             self.tool = Tool::SELECT;
         }
+        // In a comparison, the mouse works in the pane that it is on, and the camera is the same in all.
+        self.panes = self.analysis.compare.panes(viewport);
+        if !input.is_any_held() {
+            self.pane = self.panes.iter().position(|pane| pane.contains(input.at)).unwrap_or(0);
+        }
+        let viewport = self.panes.get(self.pane).copied().unwrap_or(viewport);
         let (stage, document, tool) = self.with_stage();
         let mut moving = stage.update(document, *tool, input, viewport);
         let (lens, probe) = (stage.camera().lens(viewport), stage.camera().probe(viewport, input.at));
@@ -151,14 +177,16 @@ impl Workspace {
             (stage.hint(), if input.over { stage.coordinates(&probe) } else { String::new() });
         let is_free = input.over && self.route(&Pointer { input, lens: &lens, probe });
         let is_still = !input.middle.held && !input.right.held;
-        self.inspect(ctx, input, Some(&probe).filter(|_| is_free && is_still));
+        self.inspect(ctx, input, Some(&probe).filter(|_| is_free && is_still && self.panes.is_empty()));
 
         let (view, mut bench) = self.with_lab(input);
         moving |= view.update(&mut bench) || view.doing().is_some();
-        bench.debugger.update(input.seconds);
-        bench.debugger.take_remark().into_iter().for_each(|remark| bench.notices.say(remark));
-        bench.document.take_refusal().into_iter().for_each(|fault| bench.notices.error(fault));
-        (lens, moving || bench.debugger.is_busy())
+        self.debugger().update(input.seconds);
+        let (analysis, mut desk) = self.with_analysis();
+        moving |= analysis.update(&mut desk);
+        self.debugger().take_remark().into_iter().for_each(|remark| self.notices.say(remark));
+        self.document.take_refusal().into_iter().for_each(|fault| self.notices.error(fault));
+        (lens, moving || self.debugger().is_busy())
     }
 
     /// Offers the mouse to the lab and then the editor. Returns whether it is left for the debugger.
@@ -202,8 +230,22 @@ impl Workspace {
         view.draw(&mut bench, &mut sketch);
         let (stage, document, _) = self.with_stage();
         stage.draw(document, lens, &mut sketch);
-        picture.add(&Arc::new(sketch));
-        self.debugger().sketches().into_iter().for_each(|sketch| picture.add(sketch));
+        self.analysis.draw(&mut sketch);
+        picture.add(&Arc::new(sketch), None);
+        picture.panes = self.panes.iter().map(|rect| Pane { rect: *rect, names: Vec::new() }).collect();
+        let last = self.panes.len().saturating_sub(1);
+        for (index, (name, role, sketch)) in self.analysis.compare.lanes().enumerate() {
+            picture.add(sketch, Some(index.min(last)));
+            picture
+                .panes
+                .iter_mut()
+                .skip(index.min(last))
+                .take(1)
+                .for_each(|pane| pane.names.push((name.into(), role)));
+        }
+        if self.panes.is_empty() {
+            self.debugger().sketches().into_iter().for_each(|sketch| picture.add(sketch, None));
+        }
         picture
     }
 }

@@ -3,15 +3,19 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::{LevelOptions, Verdict, complain};
+use super::{LevelOptions, Verdict, complain, watch};
+use crate::audit::{self, run_checks};
 use crate::formats::QuerySet;
 use crate::machine::{Count, Num};
 use crate::scene::{Lab, Plan, Scene};
 
-/// Validate files, and say what each holds
+/// A check's name, and how it went.
+type Checked = (String, audit::Verdict);
+
+/// Validate files, say what each holds, and run its checks
 #[derive(clap::Args)]
 pub(super) struct Check {
     /// Scenes, levels or lists of queries
@@ -28,10 +32,10 @@ impl Check {
     pub fn run(&self, out: &mut dyn Write) -> Result<Verdict> {
         let mut verdict = Verdict::Done;
         for file in &self.files {
-            let name = file.display().to_string();
-            match self.contents(file) {
-                Ok(holds) if self.json => writeln!(out, "{}", json!({ "file": name, "holds": holds }))?,
-                Ok(holds) => writeln!(out, "{name}: {}", holds.join("; "))?,
+            match self.check(file) {
+                Ok((holds, checks)) => {
+                    verdict = verdict.max(self.report(&file.display().to_string(), &holds, &checks, out)?)
+                }
                 Err(error) => verdict = complain(&error),
             }
             out.flush()?;
@@ -39,11 +43,30 @@ impl Check {
         Ok(verdict)
     }
 
-    fn contents(&self, file: &Path) -> Result<Vec<String>> {
+    /// What a file holds, and how each of its checks went.
+    fn check(&self, file: &Path) -> Result<(Vec<String>, Vec<Checked>)> {
         if QuerySet::is_one(file) {
-            return Ok(vec![Count(QuerySet::read(file)?.queries.len(), "query").to_string()]);
+            return Ok((vec![Count(QuerySet::read(file)?.queries.len(), "query").to_string()], Vec::new()));
         }
-        Ok(describe(&self.options.open(file)?.scene))
+        let level = self.options.open(file)?;
+        let verdicts = watch(|progress| run_checks(&level, progress)).with_context(|| file.display().to_string())?;
+        Ok((describe(&level.scene), level.scene.checks.iter().map(|check| check.name.clone()).zip(verdicts).collect()))
+    }
+
+    fn report(&self, name: &str, holds: &[String], checks: &[Checked], out: &mut dyn Write) -> Result<Verdict> {
+        if self.json {
+            let checks: Vec<_> = checks
+                .iter()
+                .map(|(name, verdict)| json!({ "name": name, "passed": verdict.passed, "detail": verdict.detail }))
+                .collect();
+            writeln!(out, "{}", json!({ "file": name, "holds": holds, "checks": checks }))?;
+        } else {
+            writeln!(out, "{name}: {}", holds.join("; "))?;
+            for (name, verdict) in checks {
+                writeln!(out, "  {}  {name:?}: {}", if verdict.passed { "ok  " } else { "FAIL" }, verdict.detail)?;
+            }
+        }
+        Ok(if checks.iter().all(|(_, verdict)| verdict.passed) { Verdict::Done } else { Verdict::Failed })
     }
 }
 

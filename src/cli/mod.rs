@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand.
 
+mod audit;
 mod check;
 mod convert;
 mod options;
@@ -11,10 +12,13 @@ mod trace;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::machine::Progress;
 use options::LevelOptions;
 
 const EXAMPLES: &str = "\
@@ -23,6 +27,7 @@ Examples:
   navlab level.ron                              open a scene, or any level that can be imported
   navlab path level.ron --from -3,4 --to 80,20  find a path
   navlab path city.map --queries city.map.scen --json
+  navlab audit level.ron --max-excess 5         find the worst paths, and fail if one is 5% too long
   navlab trace level.ron --algorithm astar-edge
   navlab render level.ron --step 120 --out figure.svg
   navlab convert city.map city.ron
@@ -46,6 +51,7 @@ enum Command {
     Check(check::Check),
     Path(path::FindPaths),
     Simulate(simulate::Simulate),
+    Audit(audit::RunAudit),
     Convert(convert::Convert),
     Render(render::Render),
     Trace(trace::Trace),
@@ -55,6 +61,7 @@ enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
     Done = 0,
+    Failed = 1,
     BadInput = 2,
 }
 
@@ -73,6 +80,7 @@ pub fn main() -> ExitCode {
 fn run(cli: Cli, out: &mut dyn Write) -> Result<Verdict> {
     match cli.command {
         Some(Command::Check(check)) => return check.run(out),
+        Some(Command::Audit(audit)) => return audit.run(out),
         Some(Command::Path(path)) => path.run(out)?,
         Some(Command::Simulate(simulate)) => simulate.run(out)?,
         Some(Command::Convert(convert)) => convert.run()?,
@@ -96,4 +104,19 @@ fn remark(line: impl std::fmt::Display) {
 /// A bar on standard error, which shows only on a terminal and only if the work takes a while.
 fn progress_bar(length: u64) -> indicatif::ProgressBar {
     indicatif::ProgressBar::new(length).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// Does a job, showing on a terminal what it reports.
+fn watch<T>(job: impl FnOnce(&Progress) -> T) -> T {
+    let (progress, (working, ended)) = (&Progress::default(), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let line = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
+            while ended.recv_timeout(Duration::from_millis(150)) == Err(RecvTimeoutError::Timeout) {
+                line.set_message(progress.doing());
+            }
+        });
+        let _working = working;
+        job(progress)
+    })
 }

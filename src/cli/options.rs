@@ -4,7 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::DVec3;
 
@@ -82,27 +82,19 @@ impl LevelOptions {
         Ok(level)
     }
 
+    pub fn names_algorithm(&self) -> bool {
+        self.algorithm.is_some()
+    }
+
     pub fn apply(&self, scene: &mut Scene) -> Result<()> {
         (scene.lab, scene.seed) = (self.lab.or(scene.lab), self.seed.or(scene.seed));
         if self.outlines {
             scene.plan_mut().outline_mesh();
         }
-        let study = scene.lab().study();
-        let (names, in_space) = (study.algorithms(), study.is_in_space(scene));
-        let algorithm = |wanted: &String| {
-            let known = if names.is_empty() {
-                "it has none to choose from".into()
-            } else {
-                format!("there are {}", names.join(", "))
-            };
-            names
-                .iter()
-                .position(|name| name.eq_ignore_ascii_case(wanted))
-                .ok_or_else(|| anyhow!("there is no algorithm called {wanted}; {known}"))
-        };
+        let (lab, in_space) = (scene.lab(), scene.lab().study().takes_xyz(scene));
         let point = |point: &Option<Point>| point.as_ref().map(|point| point.in_lab(in_space)).transpose();
         let overrides = Overrides {
-            algorithm: self.algorithm.as_ref().map(algorithm).transpose()?,
+            algorithm: self.algorithm.as_ref().map(|name| lab.algorithm_called(name)).transpose()?,
             radius: self.radius,
             cell: self.cell,
             weight: self.weight,

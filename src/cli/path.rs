@@ -53,17 +53,19 @@ impl FindPaths {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
         let level = self.options.open(&self.file)?;
         let lab = level.scene.lab();
-        let in_space = lab.study().is_in_space(&level.scene);
+        let in_space = lab.study().takes_xyz(&level.scene);
         let listed = self.queries.as_ref().map(|file| -> Result<_> {
             let (set, axes) = (QuerySet::read(file)?, if in_space { "x, y and z" } else { "x and y only" });
             ensure!(set.in_space == in_space, "{}: points in the {lab} lab have {axes}", file.display());
             Ok(set.queries)
         });
         let listed = listed.transpose()?;
-        let router =
+        let mut router =
             lab.study().router(&level).with_context(|| format!("{}, in the {lab} lab", self.file.display()))?;
         let queries =
             listed.unwrap_or_else(|| vec![Query { from: router.query()[0], to: router.query()[1], published: None }]);
+
+        router.prepare(&queries.iter().map(|query| [query.from, query.to]).collect::<Vec<_>>());
 
         // A router keeps its scratch memory, so each thread has its own for the whole run.
         let routers: Vec<Mutex<Option<Box<dyn Router>>>> =

@@ -45,7 +45,7 @@ impl Cue {
 }
 
 /// Something that the user can point at: a triangle, a node, an agent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Subject {
     /// What it is called, in lower case.
     pub kind: &'static str,

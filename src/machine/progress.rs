@@ -10,7 +10,7 @@ pub struct Progress(Arc<Shared>);
 #[derive(Debug, Default)]
 struct Shared {
     cancelled: AtomicBool,
-    doing: Mutex<String>,
+    doing: Mutex<(String, Option<f32>)>,
 }
 
 impl Progress {
@@ -26,11 +26,22 @@ impl Progress {
 
     /// Says what the job is doing now.
     pub fn report(&self, doing: impl Into<String>) {
-        *self.0.doing.lock().unwrap_or_else(PoisonError::into_inner) = doing.into();
+        *self.0.doing.lock().unwrap_or_else(PoisonError::into_inner) = (doing.into(), None);
+    }
+
+    /// Says how many of some things the job has done.
+    pub fn count(&self, things: &str, done: usize, total: usize) {
+        *self.0.doing.lock().unwrap_or_else(PoisonError::into_inner) =
+            (format!("{things}: {done} of {total}"), Some(done as f32 / total.max(1) as f32));
+    }
+
+    /// How far the job has come, from 0 to 1, if it has said.
+    pub fn share(&self) -> Option<f32> {
+        self.0.doing.lock().unwrap_or_else(PoisonError::into_inner).1
     }
 
     /// What the job last reported.
     pub fn doing(&self) -> String {
-        self.0.doing.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.0.doing.lock().unwrap_or_else(PoisonError::into_inner).0.clone()
     }
 }

@@ -152,6 +152,41 @@ impl Timeline {
         self.go_to(step, None, None);
     }
 
+    /// The first step of each machine.
+    pub fn starts(&self) -> Vec<u64> {
+        self.tracks.iter().map(|(before, _)| before + 1).collect()
+    }
+
+    /// Goes as far into the same machine, counted from the last, as another timeline is into its own. When that one has
+    /// ended, so has this.
+    pub fn seek_alongside(&mut self, other: &Self) {
+        let (before, track) = &self.tracks[self.tracks.len().saturating_sub(other.tracks.len() - other.active)];
+        let has_ended = other.track().is_finished() && other.track().position() == *other.track().steps().end();
+        let most = if track.is_finished() { *track.steps().end() } else { u64::MAX };
+        self.seek(before + if has_ended { *track.steps().end() } else { other.track().position().min(most) });
+    }
+
+    /// The steps, of the machines that end, that touch a subject which is `wanted`.
+    pub fn steps_touching(&self, wanted: impl Fn(Subject) -> bool) -> Vec<u64> {
+        let mut steps = Vec::new();
+        for (before, track) in self.tracks.iter().filter(|(_, track)| track.is_finished()) {
+            let mut note = |step: u64, cue: Cue| {
+                steps.extend(cue.subject.is_some_and(&wanted).then_some(before + step));
+                false
+            };
+            let mut track = track.fork();
+            track.restore(1);
+            if let Some(cue) = track.cue() {
+                note(1, cue);
+            }
+            while track.position() < *track.steps().end() {
+                track.run(u64::MAX, &mut note);
+            }
+        }
+        steps.dedup();
+        steps
+    }
+
     /// Goes toward a step until the deadline. With `stops` every step on the way forward is run and watched;
     /// without, checkpoints shorten the way.
     pub fn go_to(&mut self, step: u64, stops: Option<&Stops>, deadline: Option<Instant>) -> Halt {

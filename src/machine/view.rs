@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{HeatMap, Role, Sketch, Subject};
+use super::{HeatMap, Role, Sketch, Subject, Tree};
 
 /// A machine's state, or one subject's, ready to be shown.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +17,8 @@ pub struct View {
     pub plots: Vec<Plot>,
     /// Small heat maps, each with its caption.
     pub thumbnails: Vec<(String, Arc<HeatMap>)>,
+    /// The search so far, if it is one.
+    pub tree: Option<Tree>,
     /// The shapes to draw over the level.
     pub sketch: Sketch,
 }

@@ -26,6 +26,24 @@ pub(super) enum CostRule {
     NearestOnEdge,
 }
 
+impl CostRule {
+    /// Where a way arrives in triangle `to`, having come from a point and through an edge.
+    #[inline]
+    pub fn place(self, mesh: &NavMesh, from: DVec2, through: Edge, to: u32, goal: &End) -> DVec2 {
+        let [left, right] = mesh.ends(through);
+        match self {
+            Self::Centroid if goal.triangles.contains(&to) => goal.at,
+            Self::Centroid => mesh.centroid(to),
+            Self::Midpoint => (left + right) / 2.0,
+            Self::NearestOnEdge => nearest_on_segment([left, right], from),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["centre rule", "midpoint rule", "nearest-point rule"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct TriangleGraph {
     mesh: Arc<NavMesh>,
@@ -54,13 +72,7 @@ impl Graph for TriangleGraph {
 
     #[inline]
     fn follow(&mut self, from: &Visit<DVec2>, link: u32, to: u32, _: &Visits<DVec2>) -> Visit<DVec2> {
-        let [left, right] = self.mesh.ends(Edge(link));
-        let place = match self.rule {
-            CostRule::Centroid if self.is_goal(to) => self.goal.at,
-            CostRule::Centroid => self.mesh.centroid(to),
-            CostRule::Midpoint => (left + right) / 2.0,
-            CostRule::NearestOnEdge => nearest_on_segment([left, right], from.place),
-        };
+        let place = self.rule.place(&self.mesh, from.place, Edge(link), to, &self.goal);
         let (g, h) = (from.g + from.place.distance(place), place.distance(self.goal.at));
         Visit { node: to, parent: from.node, place, g, h, closed: false }
     }

@@ -33,17 +33,21 @@ impl NavMesh {
         };
         let leads_on =
             |&triangle: &u32| path.get(1).is_some_and(|next| self.cast(Spot { at, triangle }, *next).wall.is_none());
-        let mut spots: Vec<_> =
-            first.clone().find(leads_on).or(first.next()).map(|triangle| Spot { at, triangle }).into_iter().collect();
-        for &at in &path[1..] {
-            let Some(&from) = spots.last() else { break };
-            let from = if spots.len() > 1 { self.round_corner(from, at) } else { from };
-            let reached = self.cast_through(from, at, |spot| spots.push(spot)).reached;
-            spots.push(Spot { at, ..reached });
-        }
-        let mut points = spots.into_iter().map(|spot| self.lift(spot)).collect();
+        let Some(triangle) = first.clone().find(leads_on).or(first.next()) else { return Vec::new() };
+        let mut points = self.follow(Spot { at, triangle }, path).into_iter().map(|spot| self.lift(spot)).collect();
         straighten(&mut points, self.tolerance());
         points
+    }
+
+    /// The spots of a path from its first: its turns, and where it leaves each triangle.
+    pub(super) fn follow(&self, first: Spot, path: &[DVec2]) -> Vec<Spot> {
+        let (mut spots, mut from) = (vec![first], first);
+        for (leg, &at) in path.iter().skip(1).enumerate() {
+            let start = if leg > 0 { self.round_corner(from, at) } else { from };
+            from = Spot { at, ..self.cast_through(start, at, |spot| spots.push(spot)).reached };
+            spots.push(from);
+        }
+        spots
     }
 
     /// Where a path goes on after it has arrived at a corner. On a switchback the way ahead also lies over the triangle that

@@ -52,6 +52,30 @@ impl NavMesh {
         })
     }
 
+    /// What to look for in a mesh from elsewhere: its islands, its seams, and its storeys by height.
+    pub fn survey(&self) -> Sketch {
+        const SEAM_WIDTH: f64 = 1.0 / 400.0;
+        let (mut sketch, range) = (
+            Sketch::default(),
+            self.heights
+                .iter()
+                .fold([f64::INFINITY, -f64::INFINITY], |[low, high], height| [low.min(*height), high.max(*height)]),
+        );
+        for triangle in (0..self.triangle_count()).filter(|_| self.island_count() > 1) {
+            sketch.on(island(self.island(triangle)).opacity(70)).triangle(self.triangle(triangle));
+        }
+        for wall in self.walls().filter(|_| range[1] > range[0]) {
+            let share = (self.heights[self.start(wall) as usize] - range[0]) / (range[1] - range[0]);
+            sketch
+                .on(Layer::new("Heights", Role::Heat((share * 15.0) as u8 * 17)).weight(70))
+                .polyline(&self.ends(wall));
+        }
+        sketch
+            .on(Layer::new("Seams", Role::Bad))
+            .segments(self.seams(SEAM_WIDTH * self.bounds.extent()).into_iter().map(|wall| self.ends(wall)));
+        sketch
+    }
+
     pub(super) fn fill(&self, sketch: &mut Sketch, layer: Layer, triangles: impl IntoIterator<Item = u32>) {
         let marks = sketch.on(layer);
         triangles.into_iter().for_each(|triangle| _ = marks.triangle(self.triangle(triangle)));

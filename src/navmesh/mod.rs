@@ -46,7 +46,7 @@ pub use locate::LocateEvent;
 pub use lookup::LookupEvent;
 pub use mesh::{Edge, NavMesh, Side, Spot};
 pub use pad::PadEvent;
-pub use pathfinder::{Algorithm, PathEvent, Pathfinder};
+pub use pathfinder::{Algorithm, Fork, PathEvent, Pathfinder};
 pub use polyanya::PolyanyaEvent;
 pub use sight::Sight;
 pub use triangulate::TriangulateEvent;

@@ -1,11 +1,14 @@
 //! The pipeline of a query: locate the ends, then Polyanya, the index, or A* followed by the funnel.
 
 mod explain;
+mod fork;
 
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
+
+pub use fork::Fork;
 
 use super::corridor::{CorridorSearch, CostRule, TriangleGraph};
 use super::dead_ends::Heading;

@@ -42,6 +42,18 @@ impl Lab {
         ["Navmesh", "Flight", "Influence", "Flock", "Traffic", "Terrain"][self as usize]
     }
 
+    /// The place of an algorithm in [`Study::algorithms`], by its name in any letter case.
+    pub fn algorithm_called(self, wanted: &str) -> Result<usize, LabError> {
+        let names = self.study().algorithms();
+        let known = if names.is_empty() {
+            "it has none to choose from".into()
+        } else {
+            format!("there are {}", names.join(", "))
+        };
+        let place = names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+        place.ok_or_else(|| LabError::Refused(format!("there is no algorithm called {wanted}; {known}")))
+    }
+
     /// What it can do with a level.
     pub fn study(self) -> &'static dyn Study {
         match self {

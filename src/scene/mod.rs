@@ -11,6 +11,7 @@ mod file;
 pub mod flight;
 pub mod flock;
 pub mod influence;
+mod keep;
 mod lab;
 mod level;
 pub mod navmesh;
@@ -33,6 +34,7 @@ pub use assets::Assets;
 pub use comments::Comments;
 pub use document::{DiskChange, Document};
 pub use file::{FileError, read_bytes, read_text, write_atomically};
+pub use keep::{Bookmark, Check, Point, Viewpoint};
 pub use lab::{Lab, LabError, Moment, Overrides, Router, Simulation, Study, Tracked};
 pub use level::Level;
 pub use plan::{Obstacle, Plan};
@@ -80,6 +82,12 @@ pub struct Scene {
     /// The Terrain lab.
     #[serde(default, skip_serializing_if = "is_default")]
     pub terrain: terrain::TerrainSettings,
+    /// Queries with expectations.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<Check>,
+    /// Steps to come back to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bookmarks: Vec<Bookmark>,
 }
 
 /// For `skip_serializing_if`: whether nothing in a section is set.
@@ -111,6 +119,8 @@ impl Scene {
             flock: Default::default(),
             traffic: Default::default(),
             terrain: Default::default(),
+            checks: Vec::new(),
+            bookmarks: Vec::new(),
         }
     }
 
@@ -139,6 +149,37 @@ impl Scene {
         Arc::make_mut(self.plan.insert(plan))
     }
 
+    /// How many obstacles and solids it has.
+    pub fn solid_count(&self) -> usize {
+        self.plan().obstacles.len() + self.space.as_ref().map_or(0, |space| space.solids.len())
+    }
+
+    /// The radius of the agent that its lab finds paths for. `None` in a lab that has no path queries.
+    pub fn radius(&self) -> Option<f64> {
+        match self.lab() {
+            Lab::Navmesh => Some(self.navmesh.radius(&self.plan())),
+            Lab::Flight => Some(self.flight.volume(self.space().bounds).radius),
+            Lab::Terrain => Some(self.terrain.ground(&self.space()).agent.radius),
+            Lab::Traffic | Lab::Influence | Lab::Flock => None,
+        }
+    }
+
+    /// Its lab's algorithm, as a place in [`Study::algorithms`]. `None` in a lab that has no choice of them.
+    pub fn algorithm(&self) -> Option<usize> {
+        let name = match self.lab() {
+            Lab::Navmesh => self.navmesh.algorithm.unwrap_or_default().name(),
+            Lab::Flight => self.flight.options().algorithm.name(),
+            _ => return None,
+        };
+        self.lab().algorithm_called(name).ok()
+    }
+
+    /// This level and seed, with another scene's settings for every lab.
+    pub fn with_settings_of(&self, other: &Self) -> Self {
+        let Self { lab, seed, plan, space, .. } = self.clone();
+        Self { lab, seed, plan, space, ..other.clone() }
+    }
+
     /// The files that it refers to.
     pub fn files_mut(&mut self) -> Vec<&mut PathBuf> {
         self.space.as_mut().map(|space| Arc::make_mut(space).files_mut()).unwrap_or_default()
@@ -150,6 +191,7 @@ impl Scene {
         check::that(self.plan.is_some() || self.space.is_some(), || "a scene needs a `plan` or a `space`".into())?;
         self.plan.iter().try_for_each(|plan| plan.validate()).within("plan")?;
         self.space.iter().try_for_each(|space| space.validate()).within("space")?;
-        Lab::ALL.into_iter().try_for_each(|lab| lab.study().validate(self).within(lab.name()))
+        Lab::ALL.into_iter().try_for_each(|lab| lab.study().validate(self).within(lab.name()))?;
+        keep::validate(self)
     }
 }

@@ -1,7 +1,7 @@
 //! The words that every best-first search shares. A lab adds the shapes, since only it knows what a node looks like.
 
-use super::{BestFirst, Graph, SearchEvent};
-use crate::machine::{Cue, Num, Phase, Role, Row, Subject, Table, View};
+use super::{BestFirst, Graph, SearchEvent, Visit};
+use crate::machine::{Branch, Cue, Num, Phase, Role, Row, Subject, Table, Tree, View};
 
 /// The pseudo-code that [`SearchEvent::cue`] points into.
 pub const SEARCH_CODE: &[&str] = &[
@@ -89,6 +89,15 @@ impl<G: Graph> BestFirst<G> {
         });
         view.tables.push(Table::new(&["Open", "g", "h", "f"], total, rows));
         view.total("Expanded", self.expanded());
+        let place = |node: u32| self.visits().place(node).unwrap_or(0);
+        let branch = |visit: &Visit<_>| Branch {
+            subject: Subject { kind, id: visit.node },
+            parent: place(visit.parent),
+            cost: visit.g,
+        };
+        view.tree = self
+            .current()
+            .map(|tip| Tree { nodes: self.visits().all().iter().map(branch).collect(), tip: place(tip.node) });
     }
 
     /// Adds a node's g, h, f and parent, if it has been reached.

@@ -66,7 +66,12 @@ impl<P: Copy> Visits<P> {
         self.visits.get(self.slot(node)?).filter(|visit| visit.node == node)
     }
 
-    /// The same, to change.
+    /// Where a node's visit is in [`Visits::all`], if it has been reached.
+    pub fn place(&self, node: u32) -> Option<usize> {
+        self.get(node).and(self.slot(node))
+    }
+
+    /// The same as [`Visits::get`], to change.
     #[inline]
     pub fn get_mut(&mut self, node: u32) -> Option<&mut Visit<P>> {
         let slot = self.slot(node)?;

@@ -2,11 +2,13 @@
 
 mod panel;
 mod transport;
+mod tree;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub use panel::{tooltip, variables};
+pub use panel::{table, tooltip, variables};
 
 use super::commands::Command;
 use crate::machine::{Explain, Halt, Probe, Sketch, Stops, Subject, Timeline, View};
@@ -60,6 +62,8 @@ pub struct Debugger {
     pinned_view: Shown,
     hovered_view: Shown,
     remark: Option<String>,
+    /// While the user follows the winning branch only: the steps that touch it.
+    branch: Option<Vec<u64>>,
 }
 
 impl Default for Debugger {
@@ -81,6 +85,7 @@ impl Default for Debugger {
             pinned_view: Shown::default(),
             hovered_view: Shown::default(),
             remark: None,
+            branch: None,
         }
     }
 }
@@ -91,6 +96,7 @@ impl Debugger {
     pub fn load(&mut self, timeline: Timeline) {
         self.playing = timeline.is_endless() && (self.playing || !self.root().is_some_and(Timeline::is_endless));
         (self.timelines, self.errand, self.stops.subject, self.stale) = (vec![timeline], None, None, true);
+        self.branch = None;
     }
 
     /// Shows nothing.
@@ -203,7 +209,10 @@ impl Debugger {
         let Some(timeline) = self.timeline() else { return false };
         let (now, (first, last), spans) = (self.heading(), timeline.steps().into_inner(), timeline.spans());
         let mut starts = spans.iter().map(|span| *span.steps.start());
+        let mut on_branch = self.branch.iter().flatten().copied();
         match command {
+            Command::StepForward if let Some(step) = on_branch.clone().find(|step| *step > now) => self.seek(step),
+            Command::StepBack if let Some(step) = on_branch.rfind(|step| *step < now) => self.seek(step),
             Command::Play if self.is_busy() => self.pause(),
             Command::Play => self.play(),
             Command::StepForward => self.seek(if timeline.is_endless() { now + 1 } else { last.min(now + 1) }),
@@ -221,6 +230,22 @@ impl Debugger {
             _ => return false,
         }
         true
+    }
+
+    /// The steps of the present phase that touch the branch that is the search's trunk when the phase ends.
+    fn winning_steps(&self) -> Option<Vec<u64>> {
+        let mut timeline = self.timeline()?.clone();
+        let phase = timeline.spans().into_iter().find(|span| span.steps.contains(&timeline.position()))?.steps;
+        timeline.seek(*phase.end());
+        let tree = timeline.view().tree?;
+        let trunk: BTreeSet<_> = tree.trunk().map(|node| tree.nodes[node].subject).collect();
+        Some(
+            timeline
+                .steps_touching(|subject| trunk.contains(&subject))
+                .into_iter()
+                .filter(|step| phase.contains(step))
+                .collect(),
+        )
     }
 
     fn step_into(&mut self) {
@@ -313,7 +338,9 @@ impl Debugger {
     fn play_for(&mut self, seconds: f64) {
         let Some(timeline) = self.timelines.last_mut() else { return };
         self.owed += seconds * timeline.tick().map_or(self.steps_per_second, |tick| self.pace / tick);
-        let mut target = timeline.position() + self.owed as u64;
+        let (now, steps) = (timeline.position(), self.owed as usize);
+        let on_branch = self.branch.iter().flatten().filter(|step| **step > now).take(steps).last();
+        let mut target = on_branch.copied().unwrap_or(now + steps as u64);
         self.owed = self.owed.fract();
         if let Some(simulation) = timeline.spans().last().filter(|_| timeline.is_endless() && timeline.tick().is_none())
         {

@@ -31,6 +31,15 @@ impl Debugger {
             widgets::buttons(ui, &labels).inspect(|index| _ = self.obey([Command::StepInto, Command::Cancel][*index]));
             self.hovered_row = ui.push_id("pinned", |ui| contents(ui, &self.pinned_view.view)).inner;
         }
+        if self.shown.view.tree.is_some() {
+            widgets::folding(ui, "Search tree", false, |ui| {
+                self.hovered_row = self.shown.view.tree.as_ref().and_then(|tree| super::tree::show(ui, tree));
+                let tooltip = "Step only through what touches the branch that reaches the goal";
+                if widgets::toggle(ui, "Winning branch only", tooltip, &mut Some(self.branch.is_some()), false) {
+                    self.branch = if self.branch.is_some() { None } else { self.winning_steps() };
+                }
+            });
+        }
         if !self.shown.view.variables.is_empty() {
             widgets::section(ui, "Variables");
         }
@@ -134,7 +143,8 @@ fn plot(ui: &mut Ui, plot: &Plot) {
     });
 }
 
-fn table(ui: &mut Ui, table: &Table) -> Option<Subject> {
+/// Returns the subject of the row that is hovered.
+pub fn table(ui: &mut Ui, table: &Table) -> Option<Subject> {
     let (theme, font, mut hovered) = (theme(ui.ctx()), FontId::monospace(12.5), None);
     // Each column is as wide as its longest text, and what is left over is shared out between them.
     let longest = |column: usize| {

@@ -17,7 +17,7 @@ use crate::app::worker::Worker;
 use crate::machine::{Layer, Machine, Progress, Role, Sketch, Timeline};
 use crate::navmesh::{Algorithm, Build, NavMesh, Pathfinder, layers};
 use crate::picture::OBSTACLES;
-use crate::scene::navmesh::NavmeshSettings;
+use crate::scene::navmesh::{NavmeshSettings, indexed};
 use crate::scene::{Document, LabError, Plan};
 use walker::Walker;
 
@@ -36,6 +36,9 @@ const ALGORITHMS: [(Algorithm, &str, &str); 5] = [
         "Prices a corridor through the nearest point of each edge, then pulls it tight",
     ),
 ];
+/// From this many triangles on, an edit redoes only its part of the mesh, and an index pays.
+const PATCHED_FROM: u32 = 3000;
+const INDEXED_FROM: u32 = 1000;
 const AGENT: Layer = Layer::new("Agent", Role::Agent);
 
 /// A recorded build, with what it was made from. Queries on the same mesh share it.
@@ -45,6 +48,8 @@ struct Built {
     radius: f64,
     timeline: Timeline,
     millis: f64,
+    /// Whether the timeline goes on to index the mesh.
+    is_indexed: bool,
 }
 
 struct Solved {
@@ -58,6 +63,9 @@ pub struct NavmeshLab {
     asked: Option<(Arc<Plan>, NavmeshSettings)>,
     worker: Worker<Result<Solved, LabError>>,
     built: Option<Built>,
+    indexer: Worker<Result<Built, LabError>>,
+    /// What only an imported mesh shows.
+    survey: Arc<Sketch>,
     timing: String,
     /// The start and goal that the scene has, or gets by default.
     ends: Option<[DVec2; 2]>,
@@ -74,19 +82,30 @@ fn solve(
     progress: &Progress,
 ) -> Result<Solved, LabError> {
     let (radius, began) = (settings.radius(&plan), Instant::now());
-    let built = match known.filter(|known| known.radius == radius && known.plan == plan) {
-        Some(known) => known,
-        None => {
-            let timeline = Timeline::record(settings.build(&plan)?, progress).ok_or(LabError::Cancelled)?;
-            Built { plan, radius, timeline, millis: began.elapsed().as_secs_f64() * 1e3 }
+    let is_alike = |known: &Built| known.radius == radius && known.plan.bounds == plan.bounds && plan.mesh.is_none();
+    let built = match known {
+        Some(known)
+            if known.radius == radius && known.plan == plan && (!known.is_indexed || settings.allows_index()) =>
+        {
+            known
+        }
+        known => {
+            // A small level is built whole, so that all of its build can be stepped.
+            let earlier =
+                known.as_ref().filter(|known| is_alike(known)).and_then(|known| known.timeline.result::<Build>());
+            let large = earlier.filter(|build| build.mesh().is_some_and(|mesh| mesh.triangle_count() >= PATCHED_FROM));
+            let build =
+                large.and_then(|build| build.edited(plan.shapes())).map_or_else(|| settings.build(&plan), Ok)?;
+            let timeline = Timeline::record(build, progress).ok_or(LabError::Cancelled)?;
+            Built { plan, radius, timeline, millis: began.elapsed().as_secs_f64() * 1e3, is_indexed: false }
         }
     };
     let timeline = settings.query_after(built.timeline.clone(), progress)?;
     // Timed apart from the recording, to show what a game would pay.
     let micros = timeline.result::<Pathfinder>().map_or(0.0, |finder| {
-        let (mut finder, [from, to]) = (finder.clone(), settings.ends(finder.mesh()));
+        let (mut finder, [from, to]) = (finder.clone(), settings.ends_in_space(finder.mesh()));
         let began = Instant::now();
-        finder.begin(from, to);
+        finder.begin_in_space(from, to);
         finder.run();
         began.elapsed().as_secs_f64() * 1e6
     });
@@ -96,6 +115,30 @@ fn solve(
 impl NavmeshLab {
     fn mesh(&self) -> Option<&Arc<NavMesh>> {
         self.built.as_ref()?.timeline.result::<Build>()?.mesh()
+    }
+
+    /// Indexes the mesh in the background, and has the query solved again with the index once that disturbs nothing.
+    fn index(&mut self, settings: &NavmeshSettings, bench: &Bench) {
+        let pays = self.mesh().is_some_and(|mesh| mesh.triangle_count() >= INDEXED_FROM);
+        let is_wanted = settings.allows_index() && settings.index.unwrap_or(pays);
+        match self.built.clone().filter(|built| is_wanted && !built.is_indexed) {
+            None => self.indexer.cancel(),
+            Some(_)
+                if self.worker.doing().is_some()
+                    || bench.input.is_any_held()
+                    || !bench.debugger.is_at_end()
+                    || self.walker.is_some() => {}
+            Some(built) if self.indexer.doing().is_none() => {
+                self.indexer.submit(move |progress| {
+                    Ok(Built { timeline: indexed(built.timeline.clone(), progress)?, is_indexed: true, ..built })
+                });
+            }
+            Some(_) => {
+                if let Some(Ok(built)) = self.indexer.poll() {
+                    (self.built, self.asked) = (Some(built), None);
+                }
+            }
+        }
     }
 
     fn set_ends(&mut self, ends: [DVec2; 2], document: &mut Document) {
@@ -123,7 +166,17 @@ impl LabView for NavmeshLab {
         match self.worker.poll() {
             Some(Ok(Solved { built, timeline, micros })) => {
                 self.timing = format!("mesh {:.1} ms  path {micros:.0} µs", built.millis);
+                let is_new =
+                    !self.built.as_ref().is_some_and(|known| known.plan == built.plan && known.radius == built.radius);
                 self.built = Some(built);
+                if is_new {
+                    self.indexer.cancel();
+                    self.survey = self
+                        .mesh()
+                        .filter(|_| plan.mesh.is_some())
+                        .map(|mesh| Arc::new(mesh.survey()))
+                        .unwrap_or_default();
+                }
                 self.ends = self.mesh().map(|mesh| settings.ends(mesh));
                 bench.debugger.load(timeline);
                 if std::mem::take(&mut self.sent) { self.set_off(bench) } else { self.walker = None }
@@ -131,7 +184,8 @@ impl LabView for NavmeshLab {
             Some(Err(error)) => bench.notices.error(error),
             None => {}
         }
-        self.asked = Some((plan, settings));
+        self.asked = Some((plan, settings.clone()));
+        self.index(&settings, bench);
         self.walker.as_mut().is_some_and(|walker| walker.walk(bench.input.seconds))
     }
 
@@ -163,6 +217,18 @@ impl LabView for NavmeshLab {
                 *set = Some(at);
             }
         }
+        if let Some(mesh) = self.mesh().filter(|mesh| mesh.has_heights()) {
+            let mut heights = settings.ends_in_space(mesh).map(|end| end.y);
+            if widgets::numbers(
+                ui,
+                "Heights",
+                "Of the start and the goal. Each takes the storey nearest to it",
+                &mut heights,
+                plan.unit() / 10.0,
+            ) {
+                [settings.from_height, settings.to_height] = heights.map(Some);
+            }
+        }
         if widgets::buttons(ui, &[("Walk the path", "Send the agent along the path. A right click sends it anywhere")])
             .is_some()
         {
@@ -173,6 +239,21 @@ impl LabView for NavmeshLab {
         widgets::choice(ui, &mut settings.algorithm, Algorithm::default(), &ALGORITHMS);
         let tooltip = "Leave out every part of the mesh that has one way in and no goal inside";
         widgets::toggle(ui, "Skip dead ends", tooltip, &mut settings.skip_dead_ends, true);
+        if settings.algorithm.unwrap_or_default() == Algorithm::Shortest {
+            let pays = self.mesh().is_some_and(|mesh| mesh.triangle_count() >= INDEXED_FROM);
+            widgets::toggle(
+                ui,
+                "Use an index",
+                "Look paths up in hub labels, which are built in the background",
+                &mut settings.index,
+                pays,
+            );
+            self.indexer
+                .doing()
+                .filter(|doing| !doing.is_empty())
+                .into_iter()
+                .for_each(|doing| drop(widgets::note(ui, doing)));
+        }
         if settings != bench.document.scene().navmesh {
             bench.document.edit("Change the settings", |scene| scene.navmesh = settings);
         }
@@ -199,6 +280,7 @@ impl LabView for NavmeshLab {
     }
 
     fn draw(&mut self, bench: &mut Bench, sketch: &mut Sketch) {
+        sketch.include(&self.survey);
         self.ends.into_iter().for_each(|ends| self.handles.draw(ends, sketch));
         if let Some((walker, built)) =
             self.walker.as_ref().zip(self.built.as_ref()).filter(|_| bench.debugger.is_at_end())

@@ -17,7 +17,7 @@ use super::lens::{Camera, Lens};
 use super::stage::{Claim, Pointer, Stage};
 use crate::machine::{Num, Probe, Sketch};
 use crate::picture::PlanPicture;
-use crate::scene::Document;
+use crate::scene::{Document, Viewpoint};
 use camera::PlanCamera;
 use draft::Draft;
 use select::Selector;
@@ -52,6 +52,14 @@ impl PlanStage {
 impl Stage for PlanStage {
     fn camera(&self) -> &dyn Camera {
         &self.camera
+    }
+
+    fn viewpoint(&self) -> Viewpoint {
+        self.camera.viewpoint()
+    }
+
+    fn look_from(&mut self, viewpoint: Option<Viewpoint>) {
+        self.camera.look_from(viewpoint);
     }
 
     fn tools(&self) -> &'static [Tool] {

@@ -1,9 +1,12 @@
 //! Texts beside points, kept clear of each other.
 
+use std::sync::Arc;
+
 use egui::{Painter, Rect, Vec2, vec2};
 
 use super::{Look, Picture};
 use crate::app::look::{color, strong};
+use crate::machine::Sketch;
 
 /// More than this could not be read anyway.
 const MOST: usize = 150;
@@ -11,7 +14,24 @@ const PADDING: Vec2 = vec2(7.0, 3.0);
 const GAP: f32 = 12.0;
 
 pub fn draw_labels(painter: &Painter, picture: &Picture, look: &Look) {
-    let mut layers: Vec<_> = picture.layers().filter(|(layer, _)| !look.hidden.contains(layer.name)).collect();
+    for (lens, sketches) in picture.views(look.lens) {
+        label_pane(painter, &sketches, &Look { lens: &lens, ..*look });
+    }
+    for pane in &picture.panes {
+        painter.rect_stroke(pane.rect, 6.0, (1.0, color(look.theme.border)), egui::StrokeKind::Inside);
+        pane.names.iter().fold(pane.rect.min + vec2(12.0, 8.0), |at, (name, role)| {
+            let ink = color(look.theme.style((*role).into()).stroke);
+            painter.text(at, egui::Align2::LEFT_TOP, name, strong(14.0), ink).right_top() + vec2(18.0, 0.0)
+        });
+    }
+}
+
+fn label_pane(painter: &Painter, sketches: &[&Arc<Sketch>], look: &Look) {
+    let mut layers: Vec<_> = sketches
+        .iter()
+        .flat_map(|sketch| sketch.layers())
+        .filter(|(layer, _)| !look.hidden.contains(layer.name))
+        .collect();
     layers.sort_by_key(|(layer, _)| std::cmp::Reverse(layer.role));
     let labels =
         layers.iter().flat_map(|(layer, marks)| marks.labels.iter().map(move |(at, text)| (*layer, *at, text)));

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::DMat4;
-use macroquad::miniquad::{PassAction, UniformsSource};
+use macroquad::miniquad::{PassAction, RenderingBackend, UniformsSource};
 
 pub use gl::screenshot;
 pub use labels::draw_labels;
@@ -31,20 +31,44 @@ const DEPTH_BIAS: f32 = 3e-5;
 /// What to draw this frame.
 #[derive(Default)]
 pub struct Picture {
-    /// Each sketch once, with those that they include.
-    sketches: Vec<Arc<Sketch>>,
+    /// Each sketch once, with those that they include, and the pane that it is kept to.
+    sketches: Vec<(Arc<Sketch>, Option<usize>)>,
+    /// The viewport's parts, if it is divided. They are all the size of the lens's own.
+    pub panes: Vec<Pane>,
+}
+
+pub struct Pane {
+    pub rect: egui::Rect,
+    /// The names in its corner, each with its colour.
+    pub names: Vec<(String, Role)>,
 }
 
 impl Picture {
-    pub fn add(&mut self, sketch: &Arc<Sketch>) {
-        if !self.sketches.iter().any(|added| Arc::ptr_eq(added, sketch)) {
-            sketch.included().iter().for_each(|part| self.add(part));
-            self.sketches.push(Arc::clone(sketch));
+    /// Adds a sketch to one pane, or to all.
+    pub fn add(&mut self, sketch: &Arc<Sketch>, pane: Option<usize>) {
+        if !self
+            .sketches
+            .iter()
+            .any(|(added, kept_to)| Arc::ptr_eq(added, sketch) && (kept_to.is_none() || *kept_to == pane))
+        {
+            sketch.included().iter().for_each(|part| self.add(part, pane));
+            self.sketches.push((Arc::clone(sketch), pane));
         }
     }
 
     pub fn layers(&self) -> impl Iterator<Item = (Layer, &crate::machine::Marks)> {
-        self.sketches.iter().flat_map(|sketch| sketch.layers())
+        self.sketches.iter().flat_map(|(sketch, _)| sketch.layers())
+    }
+
+    /// Each pane's lens and sketches.
+    fn views(&self, lens: &Lens) -> impl Iterator<Item = (Lens, Vec<&Arc<Sketch>>)> {
+        (0..self.panes.len().max(1)).map(move |pane| {
+            let own = self.sketches.iter().filter(|(_, kept_to)| kept_to.is_none_or(|kept_to| kept_to == pane));
+            (
+                Lens { viewport: self.panes.get(pane).map_or(lens.viewport, |pane| pane.rect), ..*lens },
+                own.map(|(sketch, _)| sketch).collect(),
+            )
+        })
     }
 }
 
@@ -71,19 +95,30 @@ impl Renderer {
     pub fn draw(&mut self, picture: &Picture, look: &Look) {
         let gl = gl::context();
         let mut stale = std::mem::take(&mut self.batches);
-        for sketch in &picture.sketches {
-            let kept = stale.iter().position(|batch| batch.is_of(sketch)).map(|index| stale.swap_remove(index));
-            self.batches.push(kept.unwrap_or_else(|| Batch::upload(gl, sketch)));
+        for (sketch, _) in &picture.sketches {
+            if !self.batches.iter().any(|batch| batch.is_of(sketch)) {
+                let kept = stale.iter().position(|batch| batch.is_of(sketch)).map(|index| stale.swap_remove(index));
+                self.batches.push(kept.unwrap_or_else(|| Batch::upload(gl, sketch)));
+            }
         }
         stale.into_iter().for_each(|batch| batch.delete(gl));
 
-        let parts = self.batches.iter().flat_map(|batch| batch.parts.iter().map(move |part| (batch, part)));
+        let [r, g, b, _] = rgba(look.theme.canvas);
+        gl.begin_default_pass(PassAction::clear_color(r, g, b, 1.0));
+        for (lens, sketches) in picture.views(look.lens) {
+            self.draw_pane(gl, &sketches, &Look { lens: &lens, ..*look });
+        }
+        // With writes off, the next frame's clear would leave the depth buffer as it is.
+        gl::set_depth(gl::Depth::Write);
+        gl.end_render_pass();
+    }
+
+    fn draw_pane(&mut self, gl: &mut dyn RenderingBackend, sketches: &[&Arc<Sketch>], look: &Look) {
+        let batches = self.batches.iter().filter(|batch| sketches.iter().any(|sketch| batch.is_of(sketch)));
+        let parts = batches.flat_map(|batch| batch.parts.iter().map(move |part| (batch, part)));
         let mut parts: Vec<_> = parts.filter(|(_, part)| !look.hidden.contains(part.layer.name)).collect();
         let is_opaque = |part: &Part| part.kind == Kind::Facets && look.theme.style(part.layer).fill.0[3] == u8::MAX;
         parts.sort_by_key(|(_, part)| (!is_opaque(part), part.kind.pass(), part.layer.role));
-
-        let [r, g, b, _] = rgba(look.theme.canvas);
-        gl.begin_default_pass(PassAction::clear_color(r, g, b, 1.0));
         for (batch, part) in parts {
             let (style, in_space) = (look.theme.style(part.layer), look.lens.has_depth);
             let mut draw = |depth: gl::Depth, opacity: f32| {
@@ -103,9 +138,6 @@ impl Renderer {
                 _ => draw(gl::Depth::Test, 1.0),
             }
         }
-        // With writes off, the next frame's clear would leave the depth buffer as it is.
-        gl::set_depth(gl::Depth::Write);
-        gl.end_render_pass();
     }
 }
 

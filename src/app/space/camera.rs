@@ -9,7 +9,8 @@ use macroquad::input::KeyCode;
 use crate::app::input::Input;
 use crate::app::lens::{Camera, Lens, REACH};
 use crate::geometry::Bounds3;
-use crate::machine::Probe;
+use crate::machine::{Position, Probe};
+use crate::scene::{Point, Viewpoint};
 use crate::space::corners;
 
 /// The tangent of half the upright field of view.
@@ -76,6 +77,27 @@ impl SpaceCamera {
 
     pub fn frame_all(&mut self) {
         (self.mode, self.framing) = (Mode::Orbit, true);
+    }
+
+    pub fn viewpoint(&self) -> Viewpoint {
+        let [yaw, pitch] = [self.yaw, self.pitch].map(|angle| Some(angle.to_degrees().round()));
+        Viewpoint {
+            center: Point::Space((self.focus * 1e3).round() / 1e3),
+            span: (2e3 * SPREAD * self.distance).ceil() / 1e3,
+            yaw,
+            pitch,
+        }
+    }
+
+    pub fn look_from(&mut self, viewpoint: Option<Viewpoint>) {
+        (self.mode, self.framing) = (Mode::Orbit, viewpoint.is_none());
+        if let Some(Viewpoint { center, span, yaw, pitch }) = viewpoint {
+            (self.focus, self.distance) = (center.in_space(), span / (2.0 * SPREAD));
+            (self.yaw, self.pitch) = (
+                yaw.map_or(self.yaw, f64::to_radians),
+                pitch.map_or(self.pitch, |pitch| pitch.clamp(-89.0, 89.0).to_radians()),
+            );
+        }
     }
 
     pub fn eye(&self) -> DVec3 {

@@ -23,7 +23,7 @@ use super::stage::{Claim, Pointer, Stage};
 use super::widgets;
 use crate::machine::{Layer, Num, Probe, Role, Sketch};
 use crate::picture::{SpacePicture, outline};
-use crate::scene::Document;
+use crate::scene::{Document, Viewpoint};
 use crate::space::{Ray, Space};
 use camera::{Mode, SpaceCamera};
 use draft::Draft;
@@ -112,6 +112,14 @@ fn drop_line(space: &Space, from: DVec3, sketch: &mut Sketch) {
 impl Stage for SpaceStage {
     fn camera(&self) -> &dyn Camera {
         &self.view.camera
+    }
+
+    fn viewpoint(&self) -> Viewpoint {
+        self.view.camera.viewpoint()
+    }
+
+    fn look_from(&mut self, viewpoint: Option<Viewpoint>) {
+        self.view.camera.look_from(viewpoint);
     }
 
     fn tools(&self) -> &'static [Tool] {

@@ -232,3 +232,30 @@ pub fn thumbnail(ui: &mut Ui, map: &HeatMap, side: f32) -> Response {
     ui.painter().add(mesh);
     response
 }
+
+/// A row of tabs, each with its label and tooltip.
+pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, value: &mut Option<T>, tabs: &[(T, &str, &str)]) {
+    let ((bar, _), theme) = (ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::hover()), theme(ui.ctx()));
+    let (letters, mut left) = (tabs.iter().map(|(_, label, _)| label.len() + 3).sum::<usize>(), bar.left());
+    ui.painter().hline(bar.x_range(), bar.bottom(), Stroke::new(1.0, color(theme.border)));
+    for (tab, label, tooltip) in tabs {
+        let rect = Rect::from_min_size(
+            pos2(left, bar.top()),
+            vec2(bar.width() * (label.len() + 3) as f32 / letters as f32, bar.height()),
+        );
+        let (response, is_on) = (ui.interact(rect, ui.id().with(label), Sense::click()), *value == Some(*tab));
+        let ink = if is_on {
+            theme.accent
+        } else if response.hovered() {
+            theme.text
+        } else {
+            theme.muted
+        };
+        ui.painter().text(rect.center(), Align2::CENTER_CENTER, label, FontId::proportional(13.0), color(ink));
+        if is_on {
+            ui.painter().hline(rect.x_range(), bar.bottom(), Stroke::new(2.0, color(theme.accent)));
+        }
+        *value = response.on_hover_text(*tooltip).clicked().then_some(*tab).or(*value);
+        left = rect.right();
+    }
+}

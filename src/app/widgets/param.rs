@@ -108,6 +108,9 @@ fn field(value: &mut f64) -> DragValue<'_> {
 
 /// Four significant digits, or all that come before the point.
 fn brief(value: f64) -> String {
+    if value.is_infinite() {
+        return "∞".into();
+    }
     let decimals = (3.0 - value.abs().log10().floor()).clamp(0.0, 5.0) as i32;
     ((value * 10f64.powi(decimals)).round() / 10f64.powi(decimals) + 0.0).to_string()
 }

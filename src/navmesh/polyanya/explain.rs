@@ -2,7 +2,9 @@ use glam::DVec2;
 
 use super::{Cone, Node, Polyanya, PolyanyaEvent as Event, Root};
 use crate::geometry::nearest_on_segment;
-use crate::machine::{At, Count, Cue, Explain, Layer, Num, Phase, Probe, Role, Row, Sketch, Subject, Table, View};
+use crate::machine::{
+    At, Branch, Count, Cue, Explain, Layer, Num, Phase, Probe, Role, Row, Sketch, Subject, Table, Tree, View,
+};
 use crate::navmesh::layers::{CORNER, OPEN, PARENTS, PATH, SEARCHED, TRIANGLE};
 
 static POLYANYA: Phase = Phase {
@@ -193,6 +195,13 @@ impl Explain for Polyanya {
             Role::Path,
         );
         self.show_open(view);
+        let branch = |root: &Root| Branch {
+            subject: Subject { kind: root.vertex.map_or("start", |_| CORNER), id: root.vertex.unwrap_or(0) },
+            parent: root.parent as usize,
+            cost: root.g,
+        };
+        let tip = if *event == Event::Finished { self.best.1 } else { self.cone.root };
+        view.tree = Some(Tree { nodes: self.roots.iter().map(branch).collect(), tip: tip as usize });
         if *event == Event::Finished {
             return;
         }

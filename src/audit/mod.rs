@@ -1,0 +1,147 @@
+//! Finding the bad path: compare runs, try many queries, explain the worst, shrink it, and keep it as a check.
+//!
+//! All of this works for any lab that answers path queries, through its [`Router`] and its timeline.
+
+mod cases;
+mod checks;
+mod compare;
+mod diagnosis;
+mod gaps;
+mod logged;
+mod referee;
+mod report;
+mod shrink;
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+pub use checks::{Verdict, run_checks};
+pub use compare::{Run, first_difference};
+pub use diagnosis::Diagnosis;
+pub use gaps::{Gap, Survey};
+pub use logged::LoggedPath;
+pub use referee::Referee;
+pub use report::{Audit, Finding, Flaw, Score};
+pub use shrink::shrink;
+
+use crate::navmesh::Algorithm;
+use crate::scene::{Lab, LabError, Level, Overrides, Router, Scene};
+use crate::search::{Outcome, Path};
+
+/// The way to make a router for any level.
+pub type Planner = Arc<dyn Fn(&Level) -> Result<Box<dyn Router>, LabError> + Send + Sync>;
+
+/// A planner under its name. It need not be one of navlab's.
+#[derive(Clone)]
+pub struct Contender {
+    /// What reports call it.
+    pub name: String,
+    /// Its place among the lab's algorithms, if it is one of those.
+    pub algorithm: Option<usize>,
+    /// Makes its router.
+    pub planner: Planner,
+}
+
+impl Contender {
+    /// Each of the lab's algorithms, or its one way of finding paths.
+    pub fn all_of(lab: Lab) -> Vec<Self> {
+        let contender = |name: &str, algorithm| {
+            let planner =
+                move |level: &Level| lab.study().router(&with(level, Overrides { algorithm, ..Overrides::default() })?);
+            Self { name: name.into(), algorithm, planner: Arc::new(planner) }
+        };
+        let named: Vec<_> = lab
+            .study()
+            .algorithms()
+            .into_iter()
+            .enumerate()
+            .map(|(index, name)| contender(name, Some(index)))
+            .collect();
+        if named.is_empty() { vec![contender(lab.name(), None)] } else { named }
+    }
+
+    /// The one that the scene has chosen.
+    pub fn chosen_in(scene: &Scene) -> Self {
+        Self::all_of(scene.lab()).swap_remove(scene.algorithm().unwrap_or(0))
+    }
+}
+
+/// The level with some of its lab's settings replaced.
+pub fn with(level: &Level, overrides: Overrides) -> Result<Level, LabError> {
+    let mut level = level.clone();
+    overrides.apply(Arc::make_mut(&mut level.scene))?;
+    Ok(level)
+}
+
+/// The level with another query.
+pub fn with_query(level: &Level, [from, to]: [DVec3; 2]) -> Result<Level, LabError> {
+    with(level, Overrides { from: Some(from), to: Some(to), ..Overrides::default() })
+}
+
+/// What paths are measured against: the exact path in the plan, and elsewhere the best that any algorithm finds in
+/// either direction.
+pub struct Reference {
+    routers: Vec<Box<dyn Router>>,
+    is_exact: bool,
+}
+
+impl Reference {
+    /// The reference for the level's lab and agent.
+    pub fn of(level: &Level) -> Result<Self, LabError> {
+        let scene = &level.scene;
+        if scene.lab().study().is_in_space(scene) {
+            let routers = Contender::all_of(scene.lab())
+                .iter()
+                .map(|contender| (contender.planner)(level))
+                .collect::<Result<_, _>>()?;
+            return Ok(Self { routers, is_exact: false });
+        }
+        Ok(Self { routers: vec![Lab::Navmesh.study().router(&as_navmesh(scene)?.into())?], is_exact: true })
+    }
+
+    /// "the shortest", or "the best known".
+    pub fn label(&self) -> &'static str {
+        if self.is_exact { "the shortest" } else { "the best known" }
+    }
+
+    /// Another, for another thread.
+    pub fn fork(&self) -> Self {
+        Self { routers: self.routers.iter().map(|router| router.fork()).collect(), ..*self }
+    }
+
+    /// The reference path between two points.
+    pub fn route(&mut self, from: DVec3, to: DVec3) -> Path<DVec3> {
+        let mut paths: Vec<_> = self.routers.iter_mut().map(|router| router.route(from, to, u64::MAX)).collect();
+        if let Some(router) = self.routers.last_mut().filter(|_| !self.is_exact) {
+            let mut back = router.route(to, from, u64::MAX);
+            back.points.reverse();
+            paths.extend((back.outcome == Outcome::Found).then_some(back));
+        }
+        let cost = |path: &Path<DVec3>| if path.outcome == Outcome::Found { path.length() } else { f64::INFINITY };
+        paths.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_else(Path::nowhere)
+    }
+
+    /// The free point that is nearest to a point.
+    fn settle(&mut self, at: DVec3) -> Option<DVec3> {
+        self.routers.first_mut()?.route(at, at, u64::MAX).points.first().copied()
+    }
+}
+
+/// A scene of the plan as the Navmesh lab would see it, with the same agent and an exact search.
+fn as_navmesh(scene: &Scene) -> Result<Scene, LabError> {
+    let (radius, mut exact) = (scene.radius().ok_or(LabError::Lacks("path queries"))?, scene.clone());
+    if radius > 0.0 && exact.plan().mesh.is_some() {
+        exact.plan_mut().outline_mesh();
+    }
+    (exact.lab, exact.navmesh.radius, exact.navmesh.algorithm) =
+        (Some(Lab::Navmesh), Some(radius), Some(Algorithm::Polyanya));
+    Ok(exact)
+}
+
+/// How much longer a length is than the reference, in percent. Differences that rounding explains count as none.
+pub fn excess(length: f64, reference: f64) -> f64 {
+    Some(100.0 * (length - reference) / reference)
+        .filter(|excess| excess.is_finite() && excess.abs() > 1e-5)
+        .unwrap_or(0.0)
+}
