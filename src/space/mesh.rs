@@ -64,7 +64,8 @@ impl Mesh {
     /// One triangle's corners.
     #[inline]
     pub fn triangle(&self, face: u32) -> [DVec3; 3] {
-        self.faces[face as usize].map(|corner| self.vertices[corner as usize])
+        let [a, b, c] = self.faces[face as usize];
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
     }
 
     /// Every triangle's corners.

@@ -116,7 +116,10 @@ impl Solid {
     pub fn triangles_near(&self, region: Bounds3, mut each: impl FnMut([DVec3; 3])) {
         let (mesh, placed) = self.surface();
         let within = transformed(region, placed.inverse());
-        mesh.tree.near(within, |face| each(mesh.triangle(face).map(|corner| placed.transform_point3(corner))));
+        mesh.tree.near(within, |face| {
+            let [a, b, c] = mesh.triangle(face);
+            each([placed.transform_point3(a), placed.transform_point3(b), placed.transform_point3(c)]);
+        });
     }
 
     /// The first t below `limit` at which a ray meets its surface.

@@ -19,35 +19,43 @@ pub(super) struct Range {
     pub middle: f32,
 }
 
-/// Hands over each column from `first` to `last` that a triangle in column space touches. `files` is scratch memory.
+/// Hands over each column from `first` to `last` that a triangle in column space touches. A rise of `flat` over
+/// half a column does not matter, and `files` is scratch memory.
 #[inline]
 pub(super) fn rasterise(
     corners: [DVec3; 3],
     [first, last]: [IVec2; 2],
+    flat: f64,
     files: &mut Vec<[f32; 2]>,
     mut each: impl FnMut(IVec2, Range),
 ) {
     let up = normal(corners);
     let is_upright = up.y.abs() <= 1e-9 * (up.x.abs() + up.z.abs());
     // A wall that stands exactly between two columns belongs to the one behind it.
-    let corners = if is_upright { corners.map(|at| at - up.normalize_or_zero() * 10.0 * GRAZE) } else { corners };
-    let along_x = Sweep::new(corners.map(|at| (at.x, DVec2::new(at.z, at.y))));
-    let along_z = Sweep::new(corners.map(|at| (at.z, DVec2::new(at.x, at.y))));
-    let (left, right) = touched(along_x.at[0], along_x.at[2], first.x, last.x);
-    let (top, bottom) = touched(along_z.at[0], along_z.at[2], first.y, last.y);
+    let nudge = if is_upright { up.normalize_or_zero() * 10.0 * GRAZE } else { DVec3::ZERO };
+    let [a, b, c] = [corners[0] - nudge, corners[1] - nudge, corners[2] - nudge];
+    let (left, right) = touched(lesser(lesser(a.x, b.x), c.x), greater(greater(a.x, b.x), c.x), first.x, last.x);
+    let (top, bottom) = touched(lesser(lesser(a.z, b.z), c.z), greater(greater(a.z, b.z), c.z), first.y, last.y);
     if left > right || top > bottom {
         return;
     }
-    files.clear();
-    files.extend((left..=right).map(|x| along_x.slab(x).map(|end| end.y as f32)));
     let slope = if is_upright { DVec2::ZERO } else { DVec2::new(up.x, up.z) / -up.y };
     let spread = if is_upright { f64::INFINITY } else { slope.abs().element_sum() / 2.0 };
+    // Files say nothing that the plane does not where that hardly rises, or that the rows do not where there is only one.
+    let is_in_one_file = left == right && left > first.x && right < last.x;
+    files.clear();
+    if spread > flat && !is_in_one_file {
+        let along_x = Sweep::new([a, b, c], |at| (at.x, DVec2::new(at.z, at.y)));
+        files.extend((left..=right).map(|x| along_x.slab(x)).map(|[least, most]| [least.y as f32, most.y as f32]));
+    }
+    let along_z = Sweep::new([a, b, c], |at| (at.z, DVec2::new(at.x, at.y)));
     for z in top..=bottom {
         let [least, most] = along_z.slab(z);
         let (from, to) = touched(least.x, most.x, left, right);
         let row = corners[0].y + slope.y * (f64::from(z) + 0.5 - corners[0].z) + slope.x * (0.5 - corners[0].x);
         for x in from..=to {
-            let ([file_low, file_high], plane) = (files[(x - left) as usize], row + slope.x * f64::from(x));
+            let [file_low, file_high] = *files.get((x - left) as usize).unwrap_or(&[f32::MIN, f32::MAX]);
+            let plane = row + slope.x * f64::from(x);
             let low = greater(greater((plane - spread) as f32, least.y as f32), file_low);
             let high = greater(lesser(lesser((plane + spread) as f32, most.y as f32), file_high), low);
             each(IVec2::new(x, z), Range { low, high, middle: lesser(greater(plane as f32, low), high) });
@@ -84,7 +92,8 @@ struct Sweep {
 
 impl Sweep {
     #[inline]
-    fn new([a, b, c]: [(f64, DVec2); 3]) -> Self {
+    fn new([a, b, c]: [DVec3; 3], split: impl Fn(DVec3) -> (f64, DVec2)) -> Self {
+        let (a, b, c) = (split(a), split(b), split(c));
         let ordered = |a: (f64, DVec2), b: (f64, DVec2)| if a.0 <= b.0 { (a, b) } else { (b, a) };
         let (a, b) = ordered(a, b);
         let (b, c) = ordered(b, c);

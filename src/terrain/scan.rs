@@ -113,7 +113,7 @@ impl Scanner {
             let up = normal(corners);
             let is_gentle = up.y > cosine * up.length();
             triangles += 1;
-            rasterise(corners.map(|at| columns.to_columns(at)), window, files, |at, range| {
+            rasterise(corners.map(|at| columns.to_columns(at)), window, columns.cell / 4.0, files, |at, range| {
                 if keep.is_none_or(|keep| keep(columns.to_level(at.as_dvec2() + 0.5, range.middle))) {
                     fragments.push(Fragment { range, column: number(at), is_gentle });
                 }

@@ -45,10 +45,8 @@ pub fn run(data: &Path, report: &mut Report) -> Result<()> {
         let mut shares = Vec::new();
         for (((ends, reachable), path), points) in queries.iter().zip(paths).zip(peer_paths) {
             ensure!((path.outcome == Outcome::Found) == *reachable, "{name}: the wrong verdict from {}", ends[0]);
-            ensure!(
-                points.last().is_some_and(|end| end.distance(ends[1]) < 1.0) == *reachable,
-                "{name}: Detour's verdict differs"
-            );
+            let gap = points.last().map_or(f64::INFINITY, |end| end.distance(ends[1]));
+ensure!((gap < 1.0) == *reachable, "{name}: Detour ends {gap} from {}", ends[1]);
             shares.extend(reachable.then(|| path.length() / polyline_length(&points)));
         }
         let input = format!("{name}, {:.3} of the peer's length", shares.iter().sum::<f64>() / shares.len() as f64);

@@ -10,6 +10,7 @@ use super::sights::Sights;
 use super::{Algorithm, Nodes, Options};
 use crate::flight::volume::{INSET, greater, lesser};
 use crate::flight::{Cube, Leaf, Structure, Volume};
+use crate::geometry::Bounds3;
 use crate::search::{Graph, Visit, Visits};
 
 /// A point in a leaf.
@@ -25,9 +26,8 @@ pub(super) struct Leaves {
     pub options: Options,
     pub goal: DVec3,
     pub goal_leaf: u32,
-    /// The neighbours of the node taken last, and the way that each is offered.
+    /// The neighbours of the node taken last.
     pub neighbours: Vec<Leaf>,
-    offers: Vec<Visit<Place>>,
     pub sights: Sights,
 }
 
@@ -36,15 +36,7 @@ impl Leaves {
         // The open list needs costs that are numbers, and not negative.
         let options =
             Options { weight: if options.weight.is_finite() { options.weight.abs() } else { 1.0 }, ..options };
-        Self {
-            volume,
-            options,
-            goal: DVec3::ZERO,
-            goal_leaf: 0,
-            neighbours: Vec::new(),
-            offers: Vec::new(),
-            sights: Sights::default(),
-        }
+        Self { volume, options, goal: DVec3::ZERO, goal_leaf: 0, neighbours: Vec::new(), sights: Sights::default() }
     }
 
     /// The visit that a search begins with.
@@ -100,14 +92,23 @@ impl Leaves {
     /// The point of the face between two leaves that a way from `from` to `to` would best pass.
     #[inline(always)]
     fn door(&self, from: DVec3, to: DVec3, a: Cube, b: Cube) -> DVec3 {
-        let (low, high) = (a.min.max(b.min), (a.min + a.size).min(b.min + b.size));
-        let across = DVec3::select(low.cmpeq(high), DVec3::ONE, DVec3::ZERO);
-        let (low, high) = (low.as_dvec3(), self.volume.frame().within(high.as_dvec3()));
-        let [before, beyond] = [(from - low).dot(across).abs(), (to - low).dot(across).abs()];
-        // Taking both depths as positive mirrors a goal that is on the near side of the face.
-        let crossing = from + (to - from) * (before / (before + beyond + f64::MIN_POSITIVE));
-        let inset = (1.0 - across) * INSET;
-        lesser(greater(crossing, low + inset), high - inset)
+        // The face is one of the smaller leaf's own.
+        let (small, large) = if a.size < b.size { (a, b) } else { (b, a) };
+        let Bounds3 { min, max } = self.volume.frame().clipped(small);
+        let through = |axis: usize| {
+            let plane = if small.min[axis] < large.min[axis] { max[axis] } else { min[axis] };
+            // Taking both depths as positive mirrors a goal that is on the near side of the face.
+            let (before, beyond) = ((from[axis] - plane).abs(), (to[axis] - plane).abs());
+            let crossing = from + (to - from) * (before / (before + beyond + f64::MIN_POSITIVE));
+            let mut door = lesser(greater(crossing, min + INSET), max - INSET);
+            door[axis] = plane;
+            door
+        };
+        match (small.min ^ large.min).to_array().map(|apart| apart >= large.size) {
+            [true, ..] => through(0),
+            [_, true, _] => through(1),
+            _ => through(2),
+        }
     }
 
     /// The way straight from `parent` into `leaf`, through its face with `beside`.
@@ -153,18 +154,21 @@ impl Graph for Leaves {
 
     #[inline]
     fn follow(&mut self, from: &Visit<Place>, link: u32, to: u32, visits: &Visits<Place>) -> Visit<Place> {
-        let offer = self.offers[link as usize];
-        // Theta* checks a shortcut at once, unless the offer would be refused anyway.
-        if self.options.algorithm == Algorithm::Theta
-            && offer.parent != from.node
-            && visits.get(to).is_none_or(|known| offer.f() < known.f())
-            && visits
-                .get(offer.parent)
-                .is_none_or(|parent| !self.sights.test(&self.volume, parent.place.point, offer.place.point))
+        let leaf = self.neighbours[link as usize];
+        if self.options.algorithm.is_any_angle()
+            && from.parent != from.node
+            && let Some(grandparent) = visits.get(from.parent)
         {
-            return self.arrive(from, from.place.cube, self.neighbours[link as usize]);
+            let shortcut = self.arrive(grandparent, from.place.cube, leaf);
+            // An offer that would be refused anyway needs no test.
+            if self.options.algorithm == Algorithm::LazyTheta
+                || visits.get(to).is_some_and(|known| known.f() <= shortcut.f())
+                || self.sights.test(&self.volume, grandparent.place.point, shortcut.place.point)
+            {
+                return shortcut;
+            }
         }
-        offer
+        self.arrive(from, from.place.cube, leaf)
     }
 
     #[inline]
@@ -175,14 +179,6 @@ impl Graph for Leaves {
     #[inline]
     fn settle(&mut self, taken: &Visit<Place>, visits: &Visits<Place>) -> Option<Visit<Place>> {
         self.volume.neighbours(taken.place.cube, &mut self.neighbours);
-        let corrected = (self.options.algorithm == Algorithm::LazyTheta).then(|| self.verify(taken, visits)).flatten();
-        let taken = corrected.as_ref().unwrap_or(taken);
-        let parent = self.options.algorithm.is_any_angle().then(|| visits.get(taken.parent)).flatten().unwrap_or(taken);
-        // Pricing all the ways in one loop lets the processor overlap their divisions and square roots.
-        let mut offers = std::mem::take(&mut self.offers);
-        offers.clear();
-        offers.extend(self.neighbours.iter().map(|leaf| self.arrive(parent, taken.place.cube, *leaf)));
-        self.offers = offers;
-        corrected
+        (self.options.algorithm == Algorithm::LazyTheta).then(|| self.verify(taken, visits))?
     }
 }

@@ -78,7 +78,7 @@ impl Default for Options {
         Self {
             algorithm: Algorithm::default(),
             nodes: Nodes::default(),
-            weight: 1.2,
+            weight: 1.3,
             both_ends: true,
             smoothing: Smoothing::default(),
         }

@@ -3,7 +3,7 @@
 use glam::IVec3;
 
 use super::Cube;
-use super::frame::octant;
+use super::frame::octants;
 
 /// A child of a branch: a free leaf or another branch by its number, or a kind of blocked leaf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,12 +97,14 @@ impl Chunk {
     /// Goes down toward a cell, to a leaf or to a node of side `size`. Returns the node and its side.
     #[inline]
     pub fn descend(&self, cell: IVec3, depth: u32, size: i32) -> (Node, i32) {
-        let (mut node, mut level) = (self.root, depth);
-        while let Some(branch) = node.as_branch().filter(|_| 1 << level > size) {
-            level -= 1;
-            node = self.branches[branch][octant(cell, level)];
+        let (mut node, mut side, mut way) = (self.root, 1 << depth, octants(cell) << (32 - 3 * depth));
+        // Only a branch has a number that is in range.
+        while side > size
+            && let Some(children) = self.branches.get(usize::from(node.0 ^ Node::FIRST_BRANCH))
+        {
+            (node, side, way) = (children[(way >> 29) as usize], side >> 1, way << 3);
         }
-        (node, 1 << level)
+        (node, side)
     }
 
     /// A branch's child. A leaf stands for each of its own parts.

@@ -56,10 +56,20 @@ impl Cube {
     }
 }
 
-/// Which child of a cube of side `2 << level` holds a cell.
+/// The way down to a cell within its chunk: for each level, three bits that say which child holds it.
 #[inline]
-pub(super) fn octant(cell: IVec3, level: u32) -> usize {
-    ((cell.x >> level & 1) | (cell.y >> level & 1) << 1 | (cell.z >> level & 1) << 2) as usize
+pub(super) fn octants(cell: IVec3) -> u32 {
+    /// Five bits, with two empty ones after each.
+    static SPREAD: [u32; 32] = {
+        let (mut spread, mut bits) = ([0; 32], 1);
+        while bits < 32 {
+            spread[bits] = spread[bits / 2] << 3 | bits as u32 & 1;
+            bits += 1;
+        }
+        spread
+    };
+    let spread = |at: i32| SPREAD[at as usize % 32];
+    spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2
 }
 
 /// The lesser of each coordinate. Unlike `min` it makes no promise about NaN, and so is one instruction.

@@ -64,11 +64,11 @@ impl<V: Deref<Target = Volume>> NeighbourSearch<V> {
     /// The cell just across the present face.
     #[inline]
     fn across(&self) -> IVec3 {
-        let (axis, high) = self.face();
-        self.cube.min + IVec3::AXES[axis] * if high { self.cube.size } else { -1 }
+        static OUTWARD: [IVec3; 6] = [IVec3::NEG_X, IVec3::X, IVec3::NEG_Y, IVec3::Y, IVec3::NEG_Z, IVec3::Z];
+        self.cube.min + OUTWARD[self.faces - 1] * if self.face().1 { self.cube.size } else { 1 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_face(&mut self) -> NeighbourEvent {
         self.faces += 1;
         let (frame, cell) = (&self.volume.frame, self.across());
