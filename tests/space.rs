@@ -125,3 +125,50 @@ fn only_what_was_sculpted_inserted_or_moved_counts_as_changed() {
     let changes = level(&[ground(dug)]).changes_since(&level(&[ground(field())]));
     assert!(changes.len() == 1 && changes[0].size().x <= 2.0 && changes[0].size().z <= 3.0, "{changes:?}");
 }
+
+#[test]
+fn a_plan_stands_in_space_and_an_edit_remakes_only_what_it_changed() {
+    let text = "(version: 1, plan: (bounds: (min: (0, 0), max: (100, 60)), obstacles: [
+        (shape: Rect(center: (20, 20), size: (10, 10))), (shape: Circle(center: (70, 20), radius: 5), height: 40)]))";
+    let mut level = navlab::scene::Level::parse(text, "plan.ron".as_ref()).unwrap();
+    let before = level.space();
+    assert_eq!(before.bounds().max, DVec3::new(100.0, 50.0, 60.0));
+    let solid_at = |x, y| before.contains(DVec3::new(x, y, 20.0));
+    assert_eq!(
+        [solid_at(20.0, 9.0), solid_at(20.0, 11.0), solid_at(70.0, 39.0), solid_at(50.0, 1.0)],
+        [true, false, true, false]
+    );
+    assert!(Arc::ptr_eq(&before, &level.space()));
+
+    let ball = navlab::scene::space::Shape::Sphere { center: DVec3::splat(9.0), radius: 1.0 };
+    Arc::make_mut(&mut level.scene).space_mut().solids.push(Arc::new(ball.into()));
+    assert_eq!(level.space().changes_since(&before), [Bounds3 { min: DVec3::splat(8.0), max: DVec3::splat(10.0) }]);
+}
+
+#[test]
+#[cfg(feature = "formats")]
+fn voxel_maps_and_height_images_are_solid_where_their_files_say() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = |name: &str, text: &str| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        navlab::formats::open(&folder.path().join(name)).map(|level| level.space())
+    };
+    let voxels = open("a.3dmap", "\u{feff}Voxel 4 5 6\r\n\r\n1 2 3\r\n").unwrap();
+    assert!(
+        voxels.bounds().max == DVec3::new(4.0, 5.0, 6.0)
+            && voxels.contains(DVec3::new(1.5, 2.5, 3.5))
+            && !voxels.contains(DVec3::ONE)
+    );
+    assert!(open("b.3dmap", "voxel 4 5 6\n1 2 3\n1 5 3\n").unwrap_err().to_string().contains("b.3dmap:3"));
+    assert!(open("c.3dmap", "voxel 90000 90000 90000\n").is_err());
+
+    image::GrayImage::from_fn(2, 2, |x, _| [255 * x as u8].into()).save(folder.path().join("slope.png")).unwrap();
+    let terrain = "(shape: Terrain(center: (5, 2, 5), size: (10, 4, 10), image: \"slope.png\"))";
+    let slope = open(
+        "d.ron",
+        &format!("(version: 1, space: (bounds: (min: (0, 0, 0), max: (10, 9, 10)), solids: [{terrain}]))"),
+    )
+    .unwrap();
+    let top = slope.pointed_at(Ray { origin: DVec3::new(7.5, 9.0, 3.0), direction: DVec3::NEG_Y }).unwrap();
+    assert!((top.y - 3.0).abs() < 1e-6, "{top}");
+}

@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::airspace::Airspace;
 use super::{Options, Pathfinder, Smoothing, Volume};
 use crate::search::{Outcome, Path};
-use crate::steering::{Body, Controller, Follower, Limits, Memory, Open, Situation, Surroundings, Target};
+use crate::steering::{Body, Controller, Follower, Limits, Memory, Open, Pull, Situation, Surroundings, Target};
 
 /// However pressing the reason, plans are at least this many seconds apart.
 const LEAST_WAIT: f64 = 0.1;
@@ -99,6 +99,10 @@ pub struct Flyer {
     pub follower: Follower<DVec3>,
     /// Its latest search.
     pub plan: Option<Arc<Plan>>,
+    /// Its latest search that could not simply fly straight.
+    pub detour: Option<Arc<Plan>>,
+    /// What each of its behaviours asked for on the latest tick.
+    pub pulls: Vec<Pull<DVec3>>,
     /// How many searches it has made.
     pub plans: usize,
     /// How far it has flown.
@@ -121,6 +125,8 @@ impl Flyer {
             craft,
             body,
             plan: None,
+            detour: None,
+            pulls: Vec::new(),
             plans: 0,
             flown: 0.0,
             trail: VecDeque::from([body.position]),
@@ -211,6 +217,7 @@ impl Flyer {
             }
         }
         self.plan = Some(Arc::new(Plan { cause, volume: Arc::clone(volume), ends, options: self.craft.options, path }));
+        self.detour = self.plan.clone().filter(|plan| plan.path.expanded > 0).or(self.detour.take());
         (self.plans, self.waited, self.is_cut) = (self.plans + 1, 0.0, false);
     }
 
@@ -218,7 +225,9 @@ impl Flyer {
         let (limits, dt) = (&self.craft.limits, senses.dt);
         let path = self.follower.wish(&self.body, limits, dt, around);
         let situation = Situation { body: &self.body, limits, dt, around, path: Some(path), find: senses.find };
-        let wish = if self.is_struck { path } else { self.craft.steering.wish(&situation, &mut self.memory, &mut ()) };
+        self.pulls.clear();
+        let wish = self.craft.steering.wish(&situation, &mut self.memory, &mut |pull| self.pulls.push(pull));
+        let wish = if self.is_struck { path } else { wish };
         self.body.advance(wish, limits, dt, around);
     }
 

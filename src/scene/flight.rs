@@ -15,6 +15,7 @@ use crate::flight::{
 use crate::geometry::Bounds3;
 use crate::machine::{Count, Machine, Num, Progress, Sketch, Timeline};
 use crate::search::Path;
+use crate::space::Solid;
 use crate::steering::{Controller, Limits};
 
 /// The most flyers that race the first.
@@ -175,20 +176,20 @@ impl FlightSettings {
         std::iter::once(first.clone()).chain(self.racers.iter().map(racer)).collect()
     }
 
-    /// The start and the target: by default near opposite corners, in the largest free space.
+    /// The start and the target: by default near opposite corners and half way up the solids, in the largest free
+    /// space.
     pub fn ends(&self, volume: &Volume) -> [DVec3; 2] {
         if let (Some(from), Some(to)) = (self.from, self.to) {
             return [from, to];
         }
         let (bounds, island) = (volume.space().bounds(), volume.largest_island());
-        let near = |share: DVec3| {
-            let corner = bounds.min + bounds.size() * share;
+        let solids = volume.space().solids().iter().map(Solid::bounds).fold(Bounds3::EMPTY, Bounds3::union);
+        let y = Some(solids.intersection(bounds)).filter(|within| !within.is_empty()).unwrap_or(bounds).center().y;
+        let near = |share: f64| {
+            let corner = DVec3 { y, ..bounds.min.lerp(bounds.max, share) };
             volume.nearest_free(corner, island).map_or(corner, |(free, _)| free)
         };
-        [
-            self.from.unwrap_or_else(|| near(DVec3::new(0.06, 0.2, 0.08))),
-            self.to.unwrap_or_else(|| near(DVec3::new(0.94, 0.3, 0.92))),
-        ]
+        [self.from.unwrap_or_else(|| near(0.06)), self.to.unwrap_or_else(|| near(0.94))]
     }
 
     /// The simulation at time 0.

@@ -11,6 +11,8 @@ use crate::space::{Form, Solid, Space, normal};
 
 /// Fragments closer than this share of a cell are one stretch.
 const WELD: f32 = 0.01;
+/// A triangle faces down if its unit normal dips by more than this.
+const OVERHANG: f64 = 0.1;
 /// How high the eyes are, as a share of the agent's height.
 const EYES: f32 = 0.9;
 
@@ -20,6 +22,7 @@ struct Fragment {
     /// Its column within the tile and its border, counted row by row.
     column: u16,
     is_gentle: bool,
+    faces_down: bool,
 }
 
 /// The solids near one tile, by what they mean to a walker.
@@ -111,11 +114,11 @@ impl Scanner {
         fragments.clear();
         let mut add = |corners: [DVec3; 3], keep: Option<&dyn Fn(DVec3) -> bool>| {
             let up = normal(corners);
-            let is_gentle = up.y > cosine * up.length();
+            let (is_gentle, faces_down) = (up.y > cosine * up.length(), up.y < -OVERHANG * up.length());
             triangles += 1;
             rasterise(corners.map(|at| columns.to_columns(at)), window, columns.cell / 4.0, files, |at, range| {
                 if keep.is_none_or(|keep| keep(columns.to_level(at.as_dvec2() + 0.5, range.middle))) {
-                    fragments.push(Fragment { range, column: number(at), is_gentle });
+                    fragments.push(Fragment { range, column: number(at), is_gentle, faces_down });
                 }
             });
         };
@@ -142,7 +145,7 @@ impl Scanner {
         if settings.floor {
             let all =
                 (window[0].y..=window[1].y).flat_map(|z| (window[0].x..=window[1].x).map(move |x| IVec2::new(x, z)));
-            fragments.extend(all.map(|at| Fragment { range: Range::default(), column: number(at), is_gentle: true }));
+            fragments.extend(all.map(|at| Fragment { column: number(at), is_gentle: true, ..Fragment::default() }));
         }
         triangles
     }
@@ -185,16 +188,20 @@ fn stack(
     // A kerb's side or a low rail can be stepped on if gentle ground is no more than a step below its top.
     let mut gentle_top = f32::NEG_INFINITY;
     while let Some(&Fragment { range: Range { low: bottom, .. }, .. }) = rest.first() {
-        let (mut y, mut top) = (bottom, bottom);
-        while let [Fragment { range, is_gentle, .. }, later @ ..] = rest
+        let (mut y, mut top, mut is_ceiling) = (bottom, bottom, true);
+        while let [Fragment { range, is_gentle, faces_down, .. }, later @ ..] = rest
             && range.low <= top + weld
         {
             (y, top) = (greater(y, if *is_gentle { range.middle } else { range.high }), greater(top, range.high));
             gentle_top = if *is_gentle { greater(gentle_top, range.high) } else { gentle_top };
-            rest = later;
+            (is_ceiling, rest) = (is_ceiling && *faces_down, later);
         }
         let ceiling = rest.first().map_or(f32::INFINITY, |above| above.range.low);
-        if (-weld..=roof + weld).contains(&y) && (settings.naive != Some(Naive::SkyRay) || rest.is_empty()) {
+        // The back of a ceiling takes headroom from what is under it, but is no surface itself.
+        if !is_ceiling
+            && (-weld..=roof + weld).contains(&y)
+            && (settings.naive != Some(Naive::SkyRay) || rest.is_empty())
+        {
             let is_gentle = top - gentle_top <= climb;
             surfaces.push(Surface {
                 y,

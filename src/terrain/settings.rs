@@ -34,7 +34,7 @@ impl Agent {
 /// A reason why a surface gets no node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Filter {
-    /// It is too steep, or faces down.
+    /// It is too steep.
     Steep,
     /// Something is too close above it.
     Headroom,

@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::{Footing, Ground, Pathfinder};
 use crate::machine::{Machine, Observer, Status};
 use crate::search::Path;
-use crate::steering::{Body, Controller, Follower, Limits, Memory, Situation, Surroundings, Target};
+use crate::steering::{Body, Controller, Follower, Limits, Memory, Pull, Situation, Surroundings, Target};
 
 /// A walker that has lost its way plans again after this many ticks.
 const PATIENCE: u32 = 15;
@@ -44,6 +44,8 @@ pub struct Walk {
     lost_for: u32,
     walked: f64,
     memory: Memory<DVec2>,
+    /// What each behaviour asked for on the latest tick.
+    pulls: Vec<Pull<DVec2>>,
 }
 
 /// The ground as it is from where the walker stands, which settles the storey.
@@ -82,6 +84,7 @@ impl Walk {
             lost_for: 0,
             walked: 0.0,
             memory: Memory::new(seed),
+            pulls: Vec::new(),
         }
     }
 
@@ -139,7 +142,8 @@ impl Walk {
         let path = Some(self.follower.wish(&self.body, limits, Self::TICK, &around));
         let find = |target| (target == Target::Goal).then(|| Body::at(self.goal.xz()));
         let situation = Situation { body: &self.body, limits, dt: Self::TICK, around: &around, path, find: &find };
-        let wish = self.steering.wish(&situation, &mut self.memory, &mut ());
+        self.pulls.clear();
+        let wish = self.steering.wish(&situation, &mut self.memory, &mut |pull| self.pulls.push(pull));
         self.body.advance(wish, limits, Self::TICK, &around);
         let footing = around.reach(footing, self.body.position).unwrap_or(footing);
         (self.footing, self.y) = (Some(footing), self.ground.position(footing).y);

@@ -44,7 +44,7 @@ impl Ground {
         let (surface, agent) = (self.surface(spot), self.settings.agent);
         match (surface.refused, self.node_of(spot)) {
             (Some(Filter::Steep), _) => {
-                format!("No node: the surface is steeper than {}°, or faces down.", Num(agent.slope))
+                format!("No node: the surface is steeper than {}°.", Num(agent.slope))
             }
             (Some(Filter::Headroom), _) => {
                 format!(

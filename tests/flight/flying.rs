@@ -151,8 +151,22 @@ fn a_flight_rewinds_with_its_inputs_and_a_replan_can_be_stepped_into() {
     timeline.seek(40);
     timeline.act(|flight: &mut Flight| flight.move_target(GOAL + DVec3::Z));
     timeline.seek(100);
-    let planned = timeline.machine::<Flight>().unwrap().flyers()[0].plan.clone().unwrap();
+    let planned = timeline.machine::<Flight>().unwrap().flyers()[0].detour.clone().unwrap();
     let replan = timeline.step_into(Subject { kind: layers::FLYER, id: 0 }).unwrap();
     assert_eq!(replan.result::<Pathfinder>().unwrap().path(), planned.path);
     common::assert_rewinds(timeline);
+}
+
+#[test]
+fn in_every_gallery_scene_the_flyers_keep_clear_and_get_as_near_as_there_is_a_way() {
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/flight")).unwrap() {
+        let level = navlab::scene::Level::read(&file.unwrap().path()).unwrap();
+        let (settings, space) = (&level.scene.flight, level.space());
+        let mut flight =
+            settings.flight(&Arc::new(Volume::new(Arc::clone(&space), settings.volume(space.bounds())).unwrap()), 1);
+        fly(&mut flight, 18);
+        let is_done =
+            |flyer: &Flyer| flyer.flown > 30.0 && (space.has_motion() || flyer.follower.has_arrived(&flyer.body));
+        assert!(flight.flyers().iter().all(is_done), "{:?}", level.scene.name);
+    }
 }

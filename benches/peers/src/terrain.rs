@@ -46,7 +46,8 @@ pub fn run(data: &Path, report: &mut Report) -> Result<()> {
         for (((ends, reachable), path), points) in queries.iter().zip(paths).zip(peer_paths) {
             ensure!((path.outcome == Outcome::Found) == *reachable, "{name}: the wrong verdict from {}", ends[0]);
             let gap = points.last().map_or(f64::INFINITY, |end| end.distance(ends[1]));
-ensure!((gap < 1.0) == *reachable, "{name}: Detour ends {gap} from {}", ends[1]);
+            // Detour's way toward a goal on another storey ends on that goal too, so only its successes can be checked.
+            ensure!(gap < 1.0 || !reachable, "{name}: Detour ends {gap} from {}", ends[1]);
             shares.extend(reachable.then(|| path.length() / polyline_length(&points)));
         }
         let input = format!("{name}, {:.3} of the peer's length", shares.iter().sum::<f64>() / shares.len() as f64);

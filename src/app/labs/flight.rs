@@ -4,7 +4,6 @@ mod leaves;
 mod panel;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use egui::Ui;
 use glam::DVec3;
@@ -12,46 +11,58 @@ use macroquad::input::KeyCode;
 
 use super::{Bench, LabView};
 use crate::app::commands::{Command, Tool};
-use crate::app::space::SpaceEnds;
+use crate::app::space::{Solved, SpaceEnds, Staged, World};
 use crate::app::stage::{Claim, Pointer};
 use crate::app::worker::Worker;
 use crate::flight::{Algorithm, Build, Census, Flight, Pathfinder, Trial, Volume, layers};
-use crate::machine::{Layer, Machine, Progress, Sketch, Timeline};
+use crate::machine::{Layer, Sketch, Subject, Timeline};
 use crate::picture::SOLIDS;
 use crate::scene::flight::FlightSettings;
-use crate::scene::{Document, LabError, Level};
-use crate::space::{Ray, Space};
+use crate::scene::{Document, LabError, Level, Scene};
+use crate::space::Ray;
 use leaves::Leaves;
 
 const INSPECT: Tool =
     Tool { name: "Step through a leaf's neighbours", icon: egui_phosphor::regular::GRAPH, key: KeyCode::Q };
 
-/// A recorded build with its volume. Queries on the same volume share it.
 #[derive(Clone)]
-struct Built {
-    timeline: Timeline,
+struct Air {
     volume: Arc<Volume>,
     census: Census,
-    millis: f64,
 }
 
-/// The build and the query, for some settings.
-struct Solved {
-    built: Built,
-    timeline: Timeline,
-    settings: FlightSettings,
-    ends: [DVec3; 2],
-    micros: f64,
+impl World for Air {
+    type Settings = FlightSettings;
+    type Build = Build;
+    type Query = Pathfinder;
+
+    fn settings(scene: &Scene) -> FlightSettings {
+        FlightSettings { lens: Default::default(), ..scene.flight.clone() }
+    }
+
+    fn is_of(&self, level: &Level) -> bool {
+        let space = level.space();
+        Arc::ptr_eq(self.volume.space(), &space) && self.volume.settings() == level.scene.flight.volume(space.bounds())
+    }
+
+    fn build(level: &Level, earlier: Option<&Self>) -> Result<Build, LabError> {
+        let wanted = level.scene.flight.volume(level.space().bounds());
+        Ok(earlier
+            .map_or_else(|| Build::new(level.space(), wanted), |air| Build::edit(&air.volume, level.space(), wanted))?)
+    }
+
+    fn of(build: &Build) -> Self {
+        Self { volume: Arc::new(build.volume().clone()), census: build.volume().census() }
+    }
+
+    fn query(&self, settings: &FlightSettings) -> (Pathfinder, [DVec3; 2]) {
+        (settings.pathfinder(&self.volume), settings.ends(&self.volume))
+    }
 }
 
 #[derive(Default)]
 pub struct FlightLab {
-    asked: Option<(Arc<Space>, FlightSettings)>,
-    worker: Worker<Result<Solved, LabError>>,
-    solved: Option<Solved>,
-    /// Whether the next build starts from nothing, and whether the flyers then go back to the start.
-    rebuilds: bool,
-    restarts: bool,
+    staged: Staged<Air>,
     handles: SpaceEnds,
     /// Where the keys have flown the target. The scene hears of it when they are let go.
     piloted: Option<DVec3>,
@@ -60,71 +71,30 @@ pub struct FlightLab {
     trial: Option<Trial>,
 }
 
-fn solve(level: &Level, known: Option<Built>, progress: &Progress) -> Result<Solved, LabError> {
-    let (space, settings, began) = (level.space(), level.scene.flight.clone(), Instant::now());
-    let wanted = settings.volume(space.bounds());
-    let built = match known {
-        Some(known) if Arc::ptr_eq(known.volume.space(), &space) && known.volume.settings() == wanted => known,
-        _ => {
-            let build = known.map_or_else(
-                || Build::new(Arc::clone(&space), wanted),
-                |known| Build::edit(&known.volume, Arc::clone(&space), wanted),
-            )?;
-            let timeline = Timeline::record(build, progress).ok_or(LabError::Cancelled)?;
-            let volume = Arc::new(timeline.result::<Build>().ok_or(LabError::Cancelled)?.volume().clone());
-            Built { timeline, millis: began.elapsed().as_secs_f64() * 1e3, census: volume.census(), volume }
-        }
+/// The running flight, told what changed; or a new one, if the flyers or their start are others.
+fn fly_on(new: &Solved<Air>, running: Option<(Solved<Air>, Timeline)>, seed: u64) -> Timeline {
+    let (volume, field) = (&new.built.world.volume, |settings: &FlightSettings| (settings.from, settings.racers.len()));
+    let Some((old, mut flight)) = running.filter(|(old, _)| field(&old.settings) == field(&new.settings)) else {
+        return Timeline::simulate(new.settings.flight(volume, seed), Flight::TICK);
     };
-    let mut finder = settings.pathfinder(&built.volume);
-    let query = Timeline::record(finder.clone(), progress).ok_or(LabError::Cancelled)?;
-    // Timed apart from the recording, to show what a game would pay.
-    let began = Instant::now();
-    finder.run();
-    let micros = began.elapsed().as_secs_f64() * 1e6;
-    Ok(Solved {
-        timeline: built.timeline.clone().then(query),
-        ends: settings.ends(&built.volume),
-        built,
-        settings,
-        micros,
-    })
+    let crafts = new.settings.crafts(volume.space().bounds());
+    let level = (!Arc::ptr_eq(volume, &old.built.world.volume)).then(|| Arc::clone(volume));
+    let target = (new.ends[1] != old.ends[1]).then_some(new.ends[1]);
+    let wander = (new.settings.wander != old.settings.wander).then_some(new.settings.wander.unwrap_or(false));
+    flight.act(move |flight: &mut Flight| {
+        level.iter().for_each(|volume| flight.change_level(Arc::clone(volume)));
+        crafts.iter().enumerate().for_each(|(id, craft)| flight.refit(id, craft.clone()));
+        target.into_iter().for_each(|target| flight.move_target(target));
+        wander.into_iter().for_each(|wanders| flight.set_wandering(wanders));
+    });
+    flight
 }
 
 impl FlightLab {
-    /// Puts a new build and query in front of the flight, and tells the flight what changed.
-    fn take_up(&mut self, new: Solved, bench: &mut Bench) {
-        let (volume, old) = (Arc::clone(&new.built.volume), self.solved.take());
-        let goes_on = |old: &Solved| {
-            (old.settings.from, old.settings.racers.len()) == (new.settings.from, new.settings.racers.len())
-        };
-        let restarts = std::mem::take(&mut self.restarts);
-        let flight =
-            match old.filter(|old| goes_on(old) && !restarts).zip(bench.debugger.root().and_then(Timeline::simulation))
-            {
-                None => Timeline::simulate(new.settings.flight(&volume, bench.document.scene().seed()), Flight::TICK),
-                Some((old, mut flight)) => {
-                    let crafts = new.settings.crafts(volume.space().bounds());
-                    let level = Some(volume).filter(|volume| !Arc::ptr_eq(volume, &old.built.volume));
-                    let target = Some(new.ends[1]).filter(|target| *target != old.ends[1]);
-                    let wander = Some(new.settings.wander.unwrap_or(false))
-                        .filter(|_| new.settings.wander != old.settings.wander);
-                    flight.act(move |flight: &mut Flight| {
-                        level.iter().for_each(|volume| flight.change_level(Arc::clone(volume)));
-                        crafts.iter().enumerate().for_each(|(id, craft)| flight.refit(id, craft.clone()));
-                        target.into_iter().for_each(|target| flight.move_target(target));
-                        wander.into_iter().for_each(|wanders| flight.set_wandering(wanders));
-                    });
-                    flight
-                }
-            };
-        bench.debugger.load(new.timeline.clone().then(flight));
-        self.solved = Some(new);
-    }
-
     /// The start, and the target where it is shown.
     fn ends(&self, bench: &Bench) -> Option<[DVec3; 2]> {
-        let (settings, [from, to]) = (&bench.document.scene().flight, self.solved.as_ref()?.ends);
-        let roaming = flight(bench).map(Flight::target).filter(|_| self.worker.doing().is_none());
+        let (settings, [from, to]) = (&bench.document.scene().flight, self.staged.solved()?.ends);
+        let roaming = flight(bench).map(Flight::target).filter(|_| self.staged.doing().is_none());
         Some([settings.from.unwrap_or(from), roaming.or(settings.to).unwrap_or(to)])
     }
 
@@ -153,7 +123,7 @@ impl FlightLab {
 
     /// The volume as it is at the step that is shown.
     fn volume<'a>(&'a self, bench: &'a Bench) -> Option<&'a Volume> {
-        let (built, root) = (&self.solved.as_ref()?.built, bench.debugger.root()?);
+        let (built, root) = (&self.staged.solved()?.built, bench.debugger.root()?);
         let building = root.machine::<Build>().filter(|_| root.position() <= *built.timeline.steps().end());
         let replanning = bench
             .debugger
@@ -161,7 +131,7 @@ impl FlightLab {
             .filter(|shown| !std::ptr::eq(*shown, root))
             .and_then(Timeline::machine::<Pathfinder>);
         let flown = replanning.map(Pathfinder::volume).or(flight(bench).map(Flight::volume));
-        Some(building.map_or(&**flown.unwrap_or(&built.volume), Build::volume))
+        Some(building.map_or(&**flown.unwrap_or(&built.world.volume), Build::volume))
     }
 }
 
@@ -173,21 +143,8 @@ fn flight<'a>(bench: &'a Bench) -> Option<&'a Flight> {
 impl LabView for FlightLab {
     fn update(&mut self, bench: &mut Bench) -> bool {
         let is_piloted = self.pilot(bench);
-        let level = bench.document.level();
-        let (space, settings) =
-            (level.space(), FlightSettings { lens: Default::default(), ..level.scene.flight.clone() });
-        if !self.asked.as_ref().is_some_and(|asked| Arc::ptr_eq(&asked.0, &space) && asked.1 == settings) {
-            let known =
-                self.solved.as_ref().filter(|_| !std::mem::take(&mut self.rebuilds)).map(|solved| solved.built.clone());
-            let level = level.clone();
-            self.worker.submit(move |progress| solve(&level, known, progress));
-            self.asked = Some((space, settings));
-        }
-        match self.worker.poll() {
-            Some(Ok(solved)) => self.take_up(solved, bench),
-            Some(Err(error)) => bench.notices.error(error),
-            None => {}
-        }
+        let seed = bench.document.scene().seed();
+        self.staged.update(bench, |new, running| fly_on(new, running, seed));
         match self.trials.poll() {
             Some(Ok(trial)) => self.trial = Some(trial),
             Some(Err(error)) => bench.notices.error(error),
@@ -197,7 +154,7 @@ impl LabView for FlightLab {
     }
 
     fn doing(&self) -> Option<String> {
-        self.worker.doing().or(self.trials.doing())
+        self.staged.doing().or(self.trials.doing())
     }
 
     fn panel(&mut self, ui: &mut Ui, bench: &mut Bench) {
@@ -225,8 +182,7 @@ impl LabView for FlightLab {
                 bench.debugger.pin(leaf);
                 bench.debugger.obey(Command::StepInto);
             }
-            return (!input.left.held || !input.left.dragged)
-                .then_some("Click a free leaf: step through the search for its neighbours");
+            return Some("Click a free leaf: step through the search for its neighbours  •  Right drag: orbit");
         }
         if *bench.tool != Tool::SELECT {
             return None;
@@ -250,7 +206,7 @@ impl LabView for FlightLab {
             && bench.debugger.pinned().is_none_or(|pinned| pinned.kind != layers::FLYER)
             && *bench.tool != INSPECT
         {
-            bench.debugger.pin(Some(crate::machine::Subject { kind: layers::FLYER, id: 0 }));
+            bench.debugger.pin(Some(Subject { kind: layers::FLYER, id: 0 }));
         }
         let next = |now: Algorithm| Algorithm::ALL[(now as usize + 1) % Algorithm::ALL.len()];
         command == Command::NextAlgorithm
@@ -260,7 +216,7 @@ impl LabView for FlightLab {
     }
 
     fn draw(&mut self, bench: &mut Bench, sketch: &mut Sketch) {
-        let Some((ends, solved)) = self.ends(bench).zip(self.solved.as_ref()) else { return };
+        let Some((ends, solved)) = self.ends(bench).zip(self.staged.solved()) else { return };
         let lens = bench.document.scene().flight.lens.lens(solved.ends[0]);
         let mut leaves = std::mem::take(&mut self.leaves);
         self.volume(bench)
@@ -293,9 +249,6 @@ impl LabView for FlightLab {
     }
 
     fn timing(&self) -> String {
-        self.solved
-            .as_ref()
-            .map(|solved| format!("volume {:.1} ms  path {:.0} µs", solved.built.millis, solved.micros))
-            .unwrap_or_default()
+        self.staged.timing("volume")
     }
 }

@@ -4,7 +4,6 @@ mod brush;
 mod panel;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use egui::Ui;
 use glam::DVec3;
@@ -12,137 +11,98 @@ use macroquad::input::KeyCode;
 
 use super::{Bench, LabView};
 use crate::app::commands::Tool;
-use crate::app::space::SpaceEnds;
+use crate::app::space::{Solved, SpaceEnds, Staged, World};
 use crate::app::stage::{Claim, Pointer};
-use crate::app::worker::Worker;
-use crate::machine::{Layer, Machine, Progress, Role, Sketch, Timeline, View};
+use crate::machine::{Layer, Role, Sketch, Timeline, View};
 use crate::picture::SOLIDS;
 use crate::scene::terrain::TerrainSettings;
-use crate::scene::{Document, LabError, Level};
-use crate::space::Space;
-use crate::terrain::{Build, Filter, Ground, Spot, Walk, layers};
+use crate::scene::{Document, LabError, Level, Scene};
+use crate::terrain::{Build, Filter, Ground, Pathfinder, Spot, Walk, layers};
 use brush::Brush;
 
 const WHY: Tool = Tool { name: "Ask why", icon: egui_phosphor::regular::QUESTION, key: KeyCode::Q };
 const SCULPT: Tool = Tool { name: "Sculpt the terrain", icon: egui_phosphor::regular::MOUNTAINS, key: KeyCode::B };
 
-/// A recorded generation with its ground. Queries on the same ground share it.
 #[derive(Clone)]
-struct Built {
-    timeline: Timeline,
+struct Land {
     ground: Arc<Ground>,
     /// How many surfaces each filter refused.
     refused: [usize; 6],
-    millis: f64,
 }
 
-/// The generation and the query, for some settings.
-struct Solved {
-    built: Built,
-    timeline: Timeline,
-    settings: TerrainSettings,
-    ends: [DVec3; 2],
-    micros: f64,
+impl World for Land {
+    type Settings = TerrainSettings;
+    type Build = Build;
+    type Query = Pathfinder;
+
+    fn settings(scene: &Scene) -> TerrainSettings {
+        scene.terrain.clone()
+    }
+
+    fn is_of(&self, level: &Level) -> bool {
+        Arc::ptr_eq(self.ground.space(), &level.space())
+            && *self.ground.settings() == level.scene.terrain.ground(&level.scene.space())
+    }
+
+    fn build(level: &Level, earlier: Option<&Self>) -> Result<Build, LabError> {
+        let wanted = level.scene.terrain.ground(&level.scene.space());
+        Ok(earlier.map_or_else(
+            || Build::new(level.space(), wanted),
+            |land| Build::edit(&land.ground, level.space(), wanted),
+        )?)
+    }
+
+    fn of(build: &Build) -> Self {
+        // Its picture is made here, off the drawing thread, and the clone shares it.
+        build.ground().sketch();
+        Self { ground: Arc::new(build.ground().clone()), refused: build.ground().tally().0 }
+    }
+
+    fn query(&self, settings: &TerrainSettings) -> (Pathfinder, [DVec3; 2]) {
+        (settings.pathfinder(&self.ground), settings.ends(&self.ground))
+    }
 }
 
 #[derive(Default)]
 pub struct TerrainLab {
-    asked: Option<(Arc<Space>, TerrainSettings)>,
-    worker: Worker<Result<Solved, LabError>>,
-    solved: Option<Solved>,
-    /// Whether the next generation starts from nothing, and whether the walker then goes back to the start.
-    rebuilds: bool,
-    restarts: bool,
+    staged: Staged<Land>,
     handles: SpaceEnds,
     brush: Brush,
     /// The places that were asked about, the latest last. They are kept as points, so that they outlast an edit.
     questions: Vec<DVec3>,
 }
 
-fn solve(level: &Level, known: Option<Built>, progress: &Progress) -> Result<Solved, LabError> {
-    let (space, settings, began) = (level.space(), level.scene.terrain.clone(), Instant::now());
-    let wanted = settings.ground(&level.scene.space());
-    let built = match known {
-        Some(known) if Arc::ptr_eq(known.ground.space(), &space) && *known.ground.settings() == wanted => known,
-        _ => {
-            let build = known.map_or_else(
-                || Build::new(Arc::clone(&space), wanted),
-                |known| Build::edit(&known.ground, Arc::clone(&space), wanted),
-            )?;
-            let timeline = Timeline::record(build, progress).ok_or(LabError::Cancelled)?;
-            let (ground, millis) =
-                (timeline.result::<Build>().ok_or(LabError::Cancelled)?.ground(), began.elapsed().as_secs_f64() * 1e3);
-            // Its picture is made here, off the drawing thread, and the clone shares it.
-            ground.sketch();
-            Built { refused: ground.tally().0, ground: Arc::new(ground.clone()), timeline, millis }
-        }
+/// The running walk, told what changed; or a new one, since a change of method is there to be watched from the start.
+fn walk_on(new: &Solved<Land>, running: Option<(Solved<Land>, Timeline)>, seed: u64) -> Timeline {
+    let fresh = new.settings.walk(&new.built.world.ground, seed);
+    let method = |settings: &TerrainSettings| (settings.from, settings.naive, settings.skip.clone(), settings.budget);
+    let Some((_, mut walk)) = running.filter(|(old, _)| method(&old.settings) == method(&new.settings)) else {
+        return Timeline::simulate(fresh, Walk::TICK);
     };
-    let mut finder = settings.pathfinder(&built.ground);
-    let query = Timeline::record(finder.clone(), progress).ok_or(LabError::Cancelled)?;
-    // Timed apart from the recording, to show what a game would pay.
-    let began = Instant::now();
-    finder.run();
-    let micros = began.elapsed().as_secs_f64() * 1e6;
-    Ok(Solved {
-        timeline: built.timeline.clone().then(query),
-        ends: settings.ends(&built.ground),
-        built,
-        settings,
-        micros,
-    })
+    walk.act(move |walk: &mut Walk| {
+        (walk.limits, walk.steering) = (fresh.limits, fresh.steering.clone());
+        walk.send(Arc::clone(fresh.ground()), fresh.goal());
+    });
+    walk
 }
 
 impl TerrainLab {
-    /// Puts a new generation and query in front of the walk, and tells the walker what changed.
-    fn take_up(&mut self, new: Solved, bench: &mut Bench) {
-        let fresh = new.settings.walk(&new.built.ground, bench.document.scene().seed());
-        // A switch that changes the method is there to be watched from the start.
-        let method =
-            |settings: &TerrainSettings| (settings.from, settings.naive, settings.skip.clone(), settings.budget);
-        let goes_on = !std::mem::take(&mut self.restarts)
-            && self.solved.as_ref().is_some_and(|old| method(&old.settings) == method(&new.settings));
-        let walk = match bench.debugger.root().and_then(Timeline::simulation).filter(|_| goes_on) {
-            None => Timeline::simulate(fresh, Walk::TICK),
-            Some(mut walk) => {
-                walk.act(move |walk: &mut Walk| {
-                    (walk.limits, walk.steering) = (fresh.limits, fresh.steering.clone());
-                    walk.send(Arc::clone(fresh.ground()), fresh.goal());
-                });
-                walk
-            }
-        };
-        bench.debugger.load(new.timeline.clone().then(walk));
-        self.solved = Some(new);
-    }
-
     fn ends(&self, document: &Document) -> Option<[DVec3; 2]> {
-        let (settings, [from, to]) = (&document.scene().terrain, self.solved.as_ref()?.ends);
+        let (settings, [from, to]) = (&document.scene().terrain, self.staged.solved()?.ends);
         Some([settings.from.unwrap_or(from), settings.to.unwrap_or(to)])
     }
 
     /// The ground, and the surface at each place that was asked about.
     fn asked_spots(&self) -> Option<(&Ground, Vec<Option<Spot>>)> {
-        let ground = &*self.solved.as_ref()?.built.ground;
+        let ground = &*self.staged.world()?.ground;
         Some((ground, self.questions.iter().map(|at| ground.spot_near(*at)).collect()))
     }
 }
 
 impl LabView for TerrainLab {
     fn update(&mut self, bench: &mut Bench) -> bool {
-        let level = bench.document.level();
-        let (space, settings) = (level.space(), level.scene.terrain.clone());
-        if !self.asked.as_ref().is_some_and(|asked| Arc::ptr_eq(&asked.0, &space) && asked.1 == settings) {
-            let known =
-                self.solved.as_ref().filter(|_| !std::mem::take(&mut self.rebuilds)).map(|solved| solved.built.clone());
-            let level = level.clone();
-            self.worker.submit(move |progress| solve(&level, known, progress));
-            self.asked = Some((space, settings));
-        }
-        match self.worker.poll() {
-            Some(Ok(solved)) => self.take_up(solved, bench),
-            Some(Err(error)) => bench.notices.error(error),
-            None => {}
-        }
+        let seed = bench.document.scene().seed();
+        self.staged.update(bench, |new, running| walk_on(new, running, seed));
         if *bench.tool != WHY {
             self.questions.clear();
         }
@@ -150,7 +110,7 @@ impl LabView for TerrainLab {
     }
 
     fn doing(&self) -> Option<String> {
-        self.worker.doing()
+        self.staged.doing()
     }
 
     fn panel(&mut self, ui: &mut Ui, bench: &mut Bench) {
@@ -174,10 +134,12 @@ impl LabView for TerrainLab {
         let pointed = bench.space.ground((&pointer.probe).into());
         match *bench.tool {
             SCULPT => self.brush.pointer(pointer, bench.document),
-            WHY if pointer.input.left.clicked() => {
-                self.questions.drain(..self.questions.len().saturating_sub(1));
-                self.questions.extend(pointed);
-                Some("")
+            WHY => {
+                if pointer.input.left.clicked() {
+                    self.questions.drain(..self.questions.len().saturating_sub(1));
+                    self.questions.extend(pointed);
+                }
+                Some("Click: ask about this spot  •  Right drag: orbit")
             }
             Tool::SELECT => {
                 let (claim, moved) = self.handles.pointer(self.ends(bench.document)?, true, pointer, bench.space);
@@ -220,9 +182,6 @@ impl LabView for TerrainLab {
     }
 
     fn timing(&self) -> String {
-        self.solved
-            .as_ref()
-            .map(|solved| format!("graph {:.1} ms  path {:.0} µs", solved.built.millis, solved.micros))
-            .unwrap_or_default()
+        self.staged.timing("graph")
     }
 }

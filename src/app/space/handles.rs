@@ -1,6 +1,6 @@
-//! The handles on a selection: arrows that move it, rings that turn it, and dots on its faces that resize it.
+//! The handles on a selection: arrows that move it, arcs that turn it, and dots on its faces that resize it.
 
-use std::f64::consts::TAU;
+use std::f64::consts::FRAC_PI_2;
 
 use glam::{DQuat, DVec2, DVec3};
 
@@ -12,10 +12,10 @@ use crate::machine::{Layer, Role, Sketch};
 use crate::scene::space::{Body, Shape};
 use crate::space::{Motion, Ray, Solid};
 
-/// The length of an arrow and the radius of a ring, in points.
-const ARROW: f64 = 92.0;
-const RING: f64 = 54.0;
-const RING_SIDES: u32 = 48;
+/// The length of an arrow and the radius of an arc, in points.
+const ARROW: f64 = 104.0;
+const ARC: f64 = 76.0;
+const ARC_SIDES: u32 = 12;
 /// Turning snaps to this many degrees when the grid is on.
 const NOTCH: f64 = 15.0;
 
@@ -79,8 +79,8 @@ impl Gizmo {
             Handle::Turn(axis) => {
                 let (u, v) = (DVec3::AXES[(axis + 1) % 3], DVec3::AXES[(axis + 2) % 3]);
                 let turns =
-                    (0..=RING_SIDES).map(|side| DVec2::from_angle(TAU * f64::from(side) / f64::from(RING_SIDES)));
-                turns.map(|turn| self.center + (u * turn.x + v * turn.y) * RING * self.grain).collect()
+                    (0..=ARC_SIDES).map(|side| DVec2::from_angle(FRAC_PI_2 * f64::from(side) / f64::from(ARC_SIDES)));
+                turns.map(|turn| self.center + (u * turn.x + v * turn.y) * ARC * self.grain).collect()
             }
             Handle::Face(axis, sign) => self
                 .frame
@@ -113,8 +113,8 @@ impl Gizmo {
             let layer = Layer::from(Role::Handle).weight(if lit == Some(handle) { 230 } else { 130 });
             match (handle, &self.points(handle)[..]) {
                 (Handle::Move(axis), &[from, to]) => sketch.on(layer).arrow(from, to).label(to, ["x", "y", "z"][axis]),
-                (Handle::Turn(_), ring) => {
-                    sketch.on(if lit == Some(handle) { layer } else { layer.weight(90).opacity(55) }).polyline(ring)
+                (Handle::Turn(_), arc) => {
+                    sketch.on(if lit == Some(handle) { layer } else { layer.weight(110).opacity(70) }).polyline(arc)
                 }
                 (_, dots) => sketch.on(layer.weight(layer.weight - 20)).dots(dots),
             };

@@ -6,6 +6,7 @@ mod ends;
 mod handles;
 mod panel;
 mod select;
+mod staged;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use glam::DVec3;
 use macroquad::input::KeyCode;
 
 pub use ends::SpaceEnds;
+pub use staged::{Solved, Staged, World};
 
 use super::commands::{Command, Tool};
 use super::input::Input;

@@ -7,6 +7,7 @@ use crate::machine::{
     At, Count, Cue, Explain, Layer, Num, Phase, Probe, Progress, Role, Row, Subject, Table, Timeline, View,
 };
 use crate::search::Outcome;
+use crate::steering::Pull;
 
 static FLY: Phase = Phase {
     name: "Fly",
@@ -51,14 +52,11 @@ impl Flight {
     }
 }
 
-fn describe(flyer: &Flyer, view: &mut View) {
-    view.variable("search", flyer.craft.options.algorithm.title());
-    view.drawn_variable("position", At(flyer.body.position), Role::Agent);
+fn show_steering(flyer: &Flyer, view: &mut View) {
+    let aim = flyer.follower.aim().map_or("none".into(), |aim| At(aim).to_string());
     view.variable("speed", Num(flyer.body.speed()));
-    view.drawn_variable("look-ahead", flyer.follower.aim().map_or("none".into(), |aim| At(aim).to_string()), AIM.role);
+    view.drawn_variable("look-ahead", aim, AIM.role);
     view.drawn_variable("path left", Num(flyer.follower.remaining()), PATH.role);
-    view.variable("plans", flyer.plans);
-    view.variable("last expanded", flyer.plan.as_ref().map_or(0, |plan| plan.path.expanded));
 }
 
 fn doing(flyer: &Flyer) -> String {
@@ -107,7 +105,7 @@ impl Explain for Flight {
 
     fn show(&self, _: &Event, view: &mut View) {
         self.flyers.iter().enumerate().for_each(|(id, flyer)| self.draw(id, flyer, view));
-        self.flyers.first().into_iter().for_each(|first| describe(first, view));
+        self.flyers.first().into_iter().for_each(|first| show_steering(first, view));
         let rows = self.flyers.iter().zip(&self.arrivals).zip(0..).map(|((flyer, arrival), id)| Row {
             cells: vec![
                 flyer.craft.options.algorithm.name().into(),
@@ -136,17 +134,21 @@ impl Explain for Flight {
     fn describe(&self, subject: Subject, view: &mut View) {
         self.live.describe(subject, view);
         if let Some(flyer) = self.flyer(subject) {
-            describe(flyer, view);
+            view.variable("search", flyer.craft.options.algorithm.title());
+            view.drawn_variable("position", At(flyer.body.position), Role::Agent);
+            view.variable("plans", flyer.plans);
+            view.variable("last expanded", flyer.plan.as_ref().map_or(0, |plan| plan.path.expanded));
+            Pull::show(&flyer.pulls, flyer.body.position, view);
             view.sketch
                 .on(Role::Selected)
                 .circle(flyer.body.position, 2.0 * self.live.settings().radius.max(self.live.frame().cell()));
         }
     }
 
-    /// A flyer's latest search, or a leaf's search for its neighbours.
+    /// A flyer's latest search that had a way to find, or a leaf's search for its neighbours.
     fn step_into(&self, subject: Subject) -> Option<Timeline> {
         let Some(flyer) = self.flyer(subject) else { return self.live.step_into(subject) };
-        let plan = flyer.plan.as_ref()?;
+        let plan = flyer.detour.as_ref().or(flyer.plan.as_ref())?;
         let mut finder = Pathfinder::new(Arc::clone(&plan.volume), plan.options);
         finder.restart(plan.ends[0], plan.ends[1]);
         Timeline::record(finder, &Progress::default())

@@ -1,8 +1,9 @@
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::{Walk, WalkEvent as Event};
 use crate::machine::{At, Cue, Explain, Layer, Num, Phase, Position, Probe, Progress, Role, Subject, Timeline, View};
 use crate::search::Outcome;
+use crate::steering::Pull;
 use crate::terrain::layers::{PATH, WALKER};
 
 static WALK: Phase = Phase {
@@ -18,7 +19,7 @@ static WALK: Phase = Phase {
 };
 
 impl Walk {
-    fn describe_walker(&self, view: &mut View) {
+    fn show_walker(&self, view: &mut View) {
         view.drawn_variable("feet", At(self.position()), Role::Agent);
         view.variable("speed", Num(self.body.speed()));
         view.drawn_variable("path left", Num(self.follower.remaining()), PATH.role);
@@ -69,8 +70,9 @@ impl Explain for Walk {
             let [from, to] = [feet, DVec3 { y: feet.y, ..aim.in_space() }].map(|at| self.ground.lifted(at));
             view.sketch.on(Layer::new("Look-ahead", Role::Current).weight(70)).line(from, to).dot(to);
         }
-        self.describe_walker(view);
-        view.total("Walked", Num(self.walked));
+        self.show_walker(view);
+        view.total("Nodes", self.ground.nodes().len());
+        view.total("Islands", self.ground.island_count());
     }
 
     fn bytes(&self) -> usize {
@@ -86,7 +88,13 @@ impl Explain for Walk {
     fn describe(&self, subject: Subject, view: &mut View) {
         self.ground.describe(subject, view);
         if subject.kind == WALKER {
-            self.describe_walker(view);
+            let lifted = |pull: &Pull<DVec2>| Pull {
+                name: pull.name,
+                velocity: Position::in_space(pull.velocity),
+                say: pull.say,
+            };
+            view.variable("walked", Num(self.walked));
+            Pull::show(&self.pulls.iter().map(lifted).collect::<Vec<_>>(), self.ground.lifted(self.position()), view);
         }
     }
 

@@ -30,19 +30,19 @@ impl FlightLab {
             ("Build again", "Build the whole volume, to step through it from Home"),
         ];
         if let Some(action) = widgets::buttons(ui, &actions) {
-            (self.restarts, self.rebuilds, self.asked) = (true, action == 1, None);
+            self.staged.restart(action == 1);
         }
         widgets::folding(ui, "Search options", false, |ui| search(ui, settings));
         widgets::folding(ui, "Volume", false, |ui| {
-            volume(ui, settings, bounds, self.solved.as_ref().map(|solved| solved.built.census))
+            volume(ui, settings, bounds, self.staged.world().map(|air| air.census))
         });
-        if let Some(solved) = &self.solved {
+        if let Some(solved) = self.staged.solved() {
             widgets::folding(ui, "Leaves shown", true, |ui| {
-                lens(ui, &mut settings.lens, bounds, solved.ends[0], solved.built.volume.frame().depth())
+                lens(ui, &mut settings.lens, bounds, solved.ends[0], solved.built.world.volume.frame().depth())
             });
         }
         widgets::folding(ui, "Flyers and target", false, |ui| {
-            let ends = self.solved.iter().flat_map(|solved| solved.ends);
+            let ends = self.staged.solved().into_iter().flat_map(|solved| solved.ends);
             for (mut at, (label, set)) in ends.zip([("Start", &mut settings.from), ("Target", &mut settings.to)]) {
                 at = set.unwrap_or(at);
                 if widgets::numbers(

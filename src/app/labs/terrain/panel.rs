@@ -45,7 +45,8 @@ impl TerrainLab {
         for (spot, name) in spots.iter().zip(["A", "B"]) {
             ui.label(format!(
                 "{name}: {}",
-                spot.map_or("No node: the scan found no surface in this column.".into(), |spot| ground.why(spot))
+                spot.map_or("No node: the scan found nothing in this column that faces up.".into(), |spot| ground
+                    .why(spot))
             ));
         }
         match spots[..] {
@@ -64,7 +65,7 @@ impl TerrainLab {
             ("Generate again", "Generate the whole graph, to step through it from Home"),
         ];
         if let Some(action) = widgets::buttons(ui, &actions) {
-            (self.restarts, self.rebuilds, self.asked) = (true, action == 1, None);
+            self.staged.restart(action == 1);
         }
         widgets::folding(ui, "Method", true, |ui| {
             let mut method = Some(settings.naive);
@@ -73,7 +74,7 @@ impl TerrainLab {
         });
         widgets::folding(ui, "Filters", false, |ui| {
             for (filter, tooltip) in Filter::ALL.into_iter().zip(FILTER_TIPS) {
-                let count = self.solved.as_ref().map_or(0, |solved| solved.built.refused[filter as usize]);
+                let count = self.staged.world().map_or(0, |land| land.refused[filter as usize]);
                 let is_on = !settings.skip.contains(&filter);
                 if widgets::toggle(ui, &format!("{}  ({count})", filter.title()), tooltip, &mut Some(is_on), true) {
                     settings.skip.retain(|skipped| *skipped != filter);
