@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, UVec2};
 
+use super::area::Area;
 use super::lines::Words;
 use crate::geometry::Bounds2;
 use crate::scene::{FileError, Obstacle, Plan};
@@ -59,22 +60,15 @@ pub fn trace_cells(
     origin: DVec2,
     cell: DVec2,
 ) -> Result<Vec<Arc<Obstacle>>, FileError> {
-    let mut runs = Vec::new();
+    let mut area = Area::default();
     for (y, row) in blocked.chunks(width.max(1)).enumerate() {
-        let mut x = 0;
+        let (mut x, corner) = (0, |x: usize, y: usize| origin + DVec2::new(x as f64, y as f64) * cell);
         for run in row.chunk_by(|a, b| a == b) {
-            let corner = |x: usize, y: usize| origin + DVec2::new(x as f64, y as f64) * cell;
-            runs.extend(
-                run[0].then(|| Bounds2 { min: corner(x, y), max: corner(x + run.len(), y + 1) }.corners().to_vec()),
-            );
+            if run[0] {
+                area.add_box(Bounds2 { min: corner(x, y), max: corner(x + run.len(), y + 1) });
+            }
             x += run.len();
         }
-        if 4 * runs.len() > Plan::MAX_POINTS {
-            return Err(FileError::new(format!(
-                "its outlines would have more than the limit of {} points",
-                Plan::MAX_POINTS
-            )));
-        }
     }
-    Ok(Obstacle::united(&runs))
+    area.merged()
 }

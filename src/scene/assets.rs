@@ -53,7 +53,7 @@ impl Assets {
 
     /// A body's solid. One whose file is not loaded is empty.
     fn solid(&self, body: &Body, scene: &Scene, floor: f64) -> Solid {
-        let asset = body.shape.file().and_then(|path| self.get(path));
+        let asset = body.shape.asset_key().and_then(|key| self.get(&key));
         let form = match (&body.shape, asset) {
             (Shape::Box { size, .. }, _) => Form::Primitive(Primitive::Box(*size)),
             (Shape::Sphere { radius, .. }, _) => Form::Primitive(Primitive::Sphere(*radius)),

@@ -95,7 +95,7 @@ pub enum Shape {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         dabs: Vec<Dab>,
     },
-    /// An OBJ file.
+    /// An OBJ, glTF or GLB file.
     Mesh {
         /// The file.
         path: PathBuf,
@@ -103,6 +103,9 @@ pub enum Shape {
         at: Option<DVec3>,
         /// How many times its own size it is.
         scale: Option<f64>,
+        /// The names of the file's objects that are left out.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        without: Vec<String>,
     },
     /// A `.3dmap` file.
     Voxels {
@@ -153,6 +156,15 @@ impl Shape {
             Self::Terrain { image, .. } => image.as_ref(),
             _ => None,
         }
+    }
+
+    /// What its file's contents are kept under once loaded, which differs with the objects that are left out.
+    pub fn asset_key(&self) -> Option<PathBuf> {
+        let file = self.file()?;
+        Some(match self {
+            Self::Mesh { without, .. } if !without.is_empty() => file.join(format!("{without:?}")),
+            _ => file.clone(),
+        })
     }
 
     fn validate(&self) -> Checked {

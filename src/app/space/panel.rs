@@ -167,7 +167,7 @@ impl Adder {
     pub fn buttons(&mut self, ui: &mut Ui, selector: &mut Selector, document: &mut Document) {
         let labels = [
             ("Add hills", "A terrain of seeded noise over the floor"),
-            ("Add a file…", "An OBJ mesh, a .3dmap, or a PNG as a terrain"),
+            ("Add a file…", "An OBJ or glTF mesh, a .3dmap, or a PNG as a terrain"),
         ];
         match widgets::buttons(ui, &labels) {
             Some(0) => {
@@ -175,7 +175,7 @@ impl Adder {
             }
             Some(_) => self
                 .dialog
-                .insert(files::dialog("Add an OBJ, a .3dmap or a height image", &document.level().folder))
+                .insert(files::dialog("Add a mesh, a .3dmap or a height image", &document.level().folder))
                 .pick_file(),
             None => {}
         }
@@ -207,7 +207,7 @@ fn add_file(whole: PathBuf, selector: &mut Selector, document: &mut Document) ->
     let mut shape = match formats::extension(&path).as_str() {
         "png" => hills(bounds, Some(path.clone())),
         "3dmap" => Shape::Voxels { path: path.clone(), at: None, scale: None },
-        _ => Shape::Mesh { path: path.clone(), at: None, scale: None },
+        _ => Shape::Mesh { path: path.clone(), at: None, scale: None, without: Vec::new() },
     };
     let mut scene = Scene::clone(&level.scene);
     scene.space_mut().solids.push(Arc::new(shape.clone().into()));

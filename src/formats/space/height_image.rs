@@ -6,7 +6,7 @@ use crate::scene::FileError;
 use crate::space::HeightField;
 
 pub fn read(bytes: &[u8]) -> Result<(UVec2, HeightField), FileError> {
-    let image = image::load_from_memory(bytes).map_err(FileError::new)?.into_luma16();
+    let image = crate::formats::raster::decode(bytes)?.into_luma16();
     let pixels = UVec2::from(image.dimensions());
     let height = |at: DVec2| {
         let pixel = (at * (pixels.as_dvec2() - 1.0)).round().as_uvec2();
