@@ -7,6 +7,7 @@ use macroquad::input::KeyCode;
 pub enum Command {
     New,
     Open,
+    Gallery,
     Save,
     SaveAs,
     Export,
@@ -21,6 +22,8 @@ pub enum Command {
     Cancel,
     ToggleSnap,
     FrameAll,
+    NextBookmark,
+    PreviousBookmark,
     Help,
     NextAlgorithm,
     Play,
@@ -90,6 +93,7 @@ pub const BINDINGS: &[(&str, &[Binding])] = &[
         &[
             bind(Command::New, "New", CTRL, KeyCode::N),
             bind(Command::Open, "Open…", CTRL, KeyCode::O),
+            bind(Command::Gallery, "Gallery…", CTRL, KeyCode::G),
             bind(Command::Save, "Save", CTRL, KeyCode::S),
             bind(Command::SaveAs, "Save as…", CTRL_SHIFT, KeyCode::S),
             bind(Command::Export, "Export…", CTRL, KeyCode::E),

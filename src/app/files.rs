@@ -1,17 +1,25 @@
 //! New, open, save and quit, and the questions that keep them from losing work.
 
+mod opened;
+mod question;
+
 use std::path::{Path, PathBuf};
 
 use egui_file_dialog::{DialogState, FileDialog};
 
+pub use opened::{Opened, Read};
+pub use question::{is_cancelled, sheet};
+
 use super::gallery::GALLERY;
+use super::import::{Outcome, Preview};
 use super::prefs::Prefs;
 use super::recovery::{Orphan, Recovery};
-use super::widgets;
 use super::worker::Worker;
 use super::workspace::Workspace;
-use crate::formats::{self, LEVEL_EXTENSIONS, QuerySet};
-use crate::scene::{DiskChange, Document, FileError, Level, Scene};
+use crate::formats::{self, Choices, Import, LEVEL_EXTENSIONS, QuerySet};
+use crate::machine::Progress;
+use crate::scene::{DiskChange, Document, FileError, Scene};
+use question::Question;
 
 /// Something that replaces the open document.
 #[derive(Clone, Debug)]
@@ -22,21 +30,26 @@ pub enum Leave {
     Quit,
 }
 
-enum Question {
-    /// There are unsaved edits.
-    Unsaved(Leave),
-    /// Another program changed the file. `saving` says whether that came to light on a save.
-    Changed {
-        saving: bool,
-    },
-    Recover(Box<Orphan>),
+/// A file that has been read.
+enum Loaded {
+    Ready(Opened),
+    /// It has parts, whose uses the user is to see first.
+    InParts(Import),
+}
+
+fn load(path: &Path, progress: &Progress) -> Result<Loaded, FileError> {
+    let read = Read::new(path, &Choices::default(), progress)?;
+    if read.import.parts.is_empty() && read.import.levels.is_empty() {
+        read.finish(&Choices::default(), progress).map(Loaded::Ready)
+    } else {
+        Ok(Loaded::InParts(read.import))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Open,
     SaveAs,
-    Export,
 }
 
 #[derive(Default)]
@@ -45,38 +58,10 @@ pub struct Files {
     dialog: Option<(FileDialog, Purpose)>,
     /// What to do once the save that is under way has succeeded.
     after_saving: Option<Leave>,
-    loader: Worker<Result<Opened, FileError>>,
+    loader: Worker<Result<Loaded, FileError>>,
+    pub preview: Option<Preview>,
     recovery: Recovery,
-    pub export_to: Option<PathBuf>,
     pub quit: bool,
-}
-
-/// A level that has been read, and any queries that came with it.
-pub struct Opened {
-    pub level: Level,
-    pub path: PathBuf,
-    pub queries: Option<QuerySet>,
-}
-
-impl Opened {
-    /// Reads a level, or a benchmark's queries together with the level beside them.
-    pub fn read(path: &Path) -> Result<Self, FileError> {
-        if !QuerySet::is_one(path) {
-            return Ok(Self { level: formats::open(path)?, path: path.into(), queries: None });
-        }
-        let missing = || FileError::new("these are queries; open their level first").in_file(path);
-        let (queries, path) = (QuerySet::read(path)?, QuerySet::level_beside(path).ok_or_else(missing)?);
-        Ok(Self { level: formats::open(&path)?, path, queries: Some(queries) })
-    }
-
-    pub fn into_workspace(self) -> Workspace {
-        let title = self.path.file_name().unwrap_or_default().to_string_lossy().into();
-        // An imported level has no file of its own yet, so that saving never overwrites its source.
-        let mut workspace =
-            Workspace::new(Document::new(self.level, Some(self.path).filter(|path| formats::is_scene(path))), title);
-        workspace.queries = self.queries.map(Into::into);
-        workspace
-    }
 }
 
 pub fn gallery_workspace(index: usize) -> Workspace {
@@ -95,17 +80,35 @@ pub fn dialog(title: &str, folder: &Path) -> FileDialog {
     dialog
 }
 
+/// Where a dialog begins: beside the document, or else beside the latest file.
+pub fn folder(workspace: &Workspace, prefs: &Prefs) -> PathBuf {
+    let near = workspace.document.path().or(prefs.recent.first().map(PathBuf::as_path));
+    near.and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned())).unwrap_or_default()
+}
+
+/// A name from a dialog, with the ending added if it was left out.
+pub fn with_ending(path: PathBuf, ending: &str) -> Result<PathBuf, FileError> {
+    if ending.rsplit('.').next() == Some(&formats::extension(&path)) {
+        return Ok(path);
+    }
+    // The dialog asked about overwriting the name as typed, not this one.
+    match path.with_added_extension(ending) {
+        path if path.exists() => Err(FileError::new("it exists. To replace it, type its whole name.").in_file(&path)),
+        path => Ok(path),
+    }
+}
+
 impl Files {
     pub fn offer_recovery(&mut self) {
         self.question = Orphan::find().map(|orphan| Question::Recover(Box::new(orphan)));
     }
 
     pub fn is_asking(&self) -> bool {
-        self.question.is_some() || self.dialog.is_some() || self.loader.doing().is_some()
+        self.question.is_some() || self.dialog.is_some() || self.preview.is_some() || self.is_loading()
     }
 
     pub fn is_loading(&self) -> bool {
-        self.loader.doing().is_some()
+        self.loader.doing().or_else(|| self.preview.as_ref()?.doing()).is_some()
     }
 
     /// Leaves the document, after asking if that would lose edits.
@@ -131,10 +134,7 @@ impl Files {
                 let scene = Scene { lab: Some(workspace.lab), ..Scene::default() };
                 *workspace = Workspace::new(Document::new(scene.into(), None), "Untitled".into());
             }
-            Leave::Open(path) => self.loader.submit(move |progress| {
-                progress.report(format!("Reading {}", path.display()));
-                Opened::read(&path)
-            }),
+            Leave::Open(path) => self.loader.submit(move |progress| load(&path, progress)),
             Leave::Gallery(index) => *workspace = gallery_workspace(index),
             Leave::Quit => {
                 self.recovery.forget();
@@ -144,12 +144,7 @@ impl Files {
     }
 
     pub fn browse(&mut self, purpose: Purpose, workspace: &Workspace, prefs: &Prefs) {
-        let near = workspace
-            .document
-            .path()
-            .or(prefs.recent.first().map(PathBuf::as_path))
-            .and_then(|path| std::path::absolute(path).ok());
-        let folder = near.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let folder = &folder(workspace, prefs);
         let named = |extension| Path::new(&workspace.name()).with_extension(extension).to_string_lossy().into_owned();
         let mut dialog = match purpose {
             Purpose::Open => {
@@ -161,8 +156,6 @@ impl Files {
                     .default_file_filter("Levels and queries")
             }
             Purpose::SaveAs => dialog("Save as", folder).default_file_name(&named("ron")),
-            Purpose::Export => dialog("Export this step as .svg or .png", folder)
-                .default_file_name(&named(if workspace.is_in_space() { "png" } else { "svg" })),
         };
         if purpose == Purpose::Open {
             dialog.pick_file()
@@ -214,20 +207,24 @@ impl Files {
 
     /// Shows whatever is being asked.
     pub fn show(&mut self, ctx: &egui::Context, workspace: &mut Workspace, prefs: &mut Prefs) {
+        let mut opened = None;
         match self.loader.poll() {
-            Some(Ok(opened)) => {
-                prefs.remember(&opened.path);
-                *workspace = opened.into_workspace();
-            }
+            Some(Ok(Loaded::Ready(ready))) => opened = Some(ready),
+            Some(Ok(Loaded::InParts(import))) => self.preview = Some(Preview::new(import, Choices::default())),
             Some(Err(error)) => workspace.notices.error(error),
             None => {}
         }
-        if self
-            .loader
-            .doing()
-            .is_some_and(|doing| !doing.is_empty() && ask(ctx, "Opening", &doing, &["Cancel"]).is_some())
-        {
+        if is_cancelled(ctx, "Opening", self.loader.doing()) {
             self.loader.cancel();
+        }
+        match self.preview.as_mut().filter(|_| self.question.is_none()).and_then(|preview| preview.show(ctx)) {
+            Some(Outcome::Open(previewed)) => opened = Some(*previewed),
+            Some(Outcome::Cancel) => self.preview = None,
+            None => {}
+        }
+        if let Some(opened) = opened {
+            prefs.remember(&opened.path);
+            (*workspace, self.preview) = (opened.into_workspace(), None);
         }
         if let Some((mut dialog, purpose)) = self.dialog.take() {
             match dialog.update(ctx).state() {
@@ -244,50 +241,15 @@ impl Files {
     fn picked(&mut self, path: PathBuf, purpose: Purpose, workspace: &mut Workspace, prefs: &mut Prefs) {
         match purpose {
             Purpose::Open => self.leave(Leave::Open(path), workspace),
-            Purpose::Export => self.export_to = Some(path),
-            Purpose::SaveAs if formats::is_scene(&path) => self.save_as(&path, workspace, prefs),
-            // The dialog asked about overwriting the name as typed, not this one.
-            Purpose::SaveAs => match path.with_added_extension("ron") {
-                path if path.exists() => {
-                    workspace.notices.error(format!("{} exists. To replace it, type its whole name.", path.display()))
-                }
-                path => self.save_as(&path, workspace, prefs),
+            Purpose::SaveAs => match with_ending(path, "ron") {
+                Ok(path) => self.save_as(&path, workspace, prefs),
+                Err(error) => workspace.notices.error(error),
             },
         }
     }
 
     fn put(&mut self, ctx: &egui::Context, question: Question, workspace: &mut Workspace, prefs: &mut Prefs) {
-        let name = workspace.name();
-        let answer = match &question {
-            Question::Unsaved(_) => ask(
-                ctx,
-                "Save your changes?",
-                &format!("{name} has edits that are not saved."),
-                &["Save", "Discard", "Cancel"],
-            ),
-            Question::Changed { saving } => {
-                let answers: &[_] = if *saving {
-                    &["Save as…", "Overwrite", "Cancel"]
-                } else {
-                    &["Save as…", "Reload", "Keep mine"]
-                };
-                ask(
-                    ctx,
-                    "The file has changed",
-                    &format!("Another program changed {name}, and you have edits of your own."),
-                    answers,
-                )
-            }
-            Question::Recover(orphan) => {
-                let name = orphan.path.as_ref().map_or("a new scene".into(), |path| path.display().to_string());
-                ask(
-                    ctx,
-                    "Recover unsaved work?",
-                    &format!("navlab ended before your edits to {name} were saved."),
-                    &["Recover", "Discard", "Not now"],
-                )
-            }
-        };
+        let answer = question.show(ctx, &workspace.name());
         match (question, answer) {
             (question, None) => self.question = Some(question),
             (Question::Unsaved(leave), Some(0)) => {
@@ -314,19 +276,4 @@ impl Files {
             _ => self.after_saving = None,
         }
     }
-}
-
-/// A question that blocks the window. Enter gives the first answer, and Escape the last.
-fn ask(ctx: &egui::Context, title: &str, text: &str, answers: &[&str]) -> Option<usize> {
-    let frame = egui::Frame::popup(&ctx.style()).inner_margin(20);
-    let modal = egui::Modal::new("question".into()).frame(frame).show(ctx, |ui| {
-        ui.set_width(380.0);
-        ui.heading(title);
-        ui.add_space(4.0);
-        ui.label(text);
-        ui.add_space(14.0);
-        widgets::answers(ui, answers)
-    });
-    let pressed = |key| ctx.input(|input| input.key_pressed(key));
-    modal.inner.or(pressed(egui::Key::Enter).then_some(0)).or(pressed(egui::Key::Escape).then_some(answers.len() - 1))
 }

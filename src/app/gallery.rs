@@ -1,8 +1,12 @@
 //! The scenes that come with the program.
 
+mod browser;
+
 use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
+
+pub use browser::Browser;
 
 use crate::scene::Level;
 

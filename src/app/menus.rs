@@ -4,7 +4,6 @@ use egui::{Align, Align2, FontId, Layout, RichText, Sense, Ui, vec2};
 
 use super::commands::Command;
 use super::files::Leave;
-use super::gallery::{GALLERY, description};
 use super::look::{color, strong, theme};
 use super::prefs::Prefs;
 use super::workspace::Workspace;
@@ -36,8 +35,11 @@ pub fn top_bar(ui: &mut Ui, workspace: &mut Workspace, prefs: &mut Prefs) -> Opt
         menu(ui, "File", &mut |ui| file_menu(ui, prefs));
         menu(ui, "Edit", &mut |ui| edit_menu(ui, workspace));
         menu(ui, "View", &mut |ui| view_menu(ui, prefs));
-        menu(ui, "Gallery", &mut gallery_menu);
+        let gallery = ui.button(RichText::new("Gallery").color(color(theme(ui.ctx()).muted)));
         menu(ui, "Help", &mut |ui| items(ui, &[Command::Help]));
+        if gallery.on_hover_text(Command::Gallery.tooltip()).clicked() {
+            choice = Some(Choice::Command(Command::Gallery));
+        }
         ui.add_space((bar.center().x - 3.0 * (TAB.x + 4.0) - ui.cursor().left()).max(0.0));
         tabs(ui, &mut workspace.lab);
         let name = format!("{}{}", workspace.name(), if workspace.document.is_edited() { "  •  edited" } else { "" });
@@ -76,7 +78,7 @@ fn items(ui: &mut Ui, commands: &[Command]) -> Option<Choice> {
 }
 
 fn file_menu(ui: &mut Ui, prefs: &Prefs) -> Option<Choice> {
-    let mut choice = items(ui, &[Command::New, Command::Open]);
+    let mut choice = items(ui, &[Command::New, Command::Open, Command::Gallery]);
     ui.add_enabled_ui(!prefs.recent.is_empty(), |ui| {
         ui.menu_button("Recent", |ui| {
             for path in &prefs.recent {
@@ -113,22 +115,6 @@ fn view_menu(ui: &mut Ui, prefs: &mut Prefs) -> Option<Choice> {
     ui.separator();
     for scale in Prefs::UI_SCALES {
         ui.selectable_value(&mut prefs.ui_scale, scale, format!("Interface at {:.0}%", 100.0 * scale));
-    }
-    choice
-}
-
-fn gallery_menu(ui: &mut Ui) -> Option<Choice> {
-    let mut choice = None;
-    for lab in Lab::ALL {
-        ui.menu_button(lab.to_string(), |ui| {
-            for (index, level) in GALLERY.iter().enumerate().filter(|(_, level)| level.scene.lab() == lab) {
-                let name = egui::Button::new(level.scene.name.as_deref().unwrap_or_default())
-                    .wrap_mode(egui::TextWrapMode::Extend);
-                if ui.add(name).on_hover_text(description(level)).clicked() {
-                    choice = Some(Choice::Leave(Leave::Gallery(index)));
-                }
-            }
-        });
     }
     choice
 }

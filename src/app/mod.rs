@@ -2,21 +2,26 @@
 #![allow(dead_code, reason = "labs are still to come")]
 
 mod analysis;
+mod capture;
 mod commands;
 mod debugger;
 mod ends;
+mod export;
 mod files;
 mod gallery;
 mod help;
+mod import;
 mod input;
 mod labs;
 mod legend;
 mod lens;
 mod look;
 mod menus;
+mod miniature;
 mod notices;
 mod panels;
 mod plan;
+mod plugin;
 mod prefs;
 mod queries;
 mod recovery;
@@ -36,42 +41,76 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, ensure};
 use macroquad::prelude::{Conf, next_frame, prevent_quit};
 
+use crate::cli::{progress_bar, watched};
+use crate::formats::Choices;
+use crate::formats::animation::Stretch;
+use crate::machine::{Progress, Timeline};
 use crate::scene::{Document, Level, Moment, Scene};
-use files::Opened;
+use capture::{Capture, Film};
+use files::Read;
+use import::Preview;
+use plugin::Plugin;
 use prefs::Prefs;
-use window::{Shot, Window};
+use window::Window;
 use workspace::Workspace;
 
 /// Opens the sandbox on a file, or on the gallery, and returns when it is closed. `adjust` may change the scene first.
-pub fn open(file: Option<&Path>, adjust: impl Fn(&mut Scene) -> Result<()>) -> Result<()> {
+///
+/// A file that does not show what is solid opens in the preview, for the user to say.
+pub fn open(file: Option<&Path>, choices: &Choices, adjust: impl Fn(&mut Scene) -> Result<()>) -> Result<()> {
     let mut prefs = Prefs::load();
-    let workspace = match file {
-        Some(file) => {
-            prefs.remember(file);
-            let mut opened = Opened::read(file)?;
-            adjust(Arc::make_mut(&mut opened.level.scene))?;
-            opened.into_workspace()
-        }
-        None => {
-            let mut wanted = Scene::default();
-            adjust(&mut wanted)?;
-            files::gallery_workspace(
-                gallery::GALLERY.iter().position(|level| level.scene.lab() == wanted.lab()).unwrap_or(0),
-            )
-        }
+    let Some(file) = file else {
+        let mut wanted = Scene::default();
+        adjust(&mut wanted)?;
+        let first = gallery::GALLERY.iter().position(|level| level.scene.lab() == wanted.lab()).unwrap_or(0);
+        let mut should_play = true;
+        return attend(files::gallery_workspace(first), prefs, move |window| {
+            should_play = should_play && !window.workspace.debugger().play_last_phases();
+        });
     };
-    let mut should_play = file.is_none();
+    prefs.remember(file);
+    let read = watched(|progress| Read::new(file, choices, progress))?;
+    read.import.uses(choices)?;
+    match watched(|progress| read.finish(choices, progress)) {
+        Ok(mut opened) => {
+            adjust(Arc::make_mut(&mut opened.imported.level.scene))?;
+            let remarks = std::mem::take(&mut opened.imported.remarks);
+            let mut workspace = opened.into_workspace();
+            remarks.first().into_iter().for_each(|_| workspace.notices.say(remarks.join("\n")));
+            attend(workspace, prefs, |_| {})
+        }
+        Err(error) if read.import.parts.is_empty() => Err(error.into()),
+        Err(_) => {
+            let mut preview = Some(Preview::new(read.import, choices.clone()));
+            let blank = Workspace::new(Document::default(), "Untitled".into());
+            attend(blank, prefs, move |window| window.files.preview = preview.take().or(window.files.preview.take()))
+        }
+    }
+}
+
+/// Opens the sandbox with a machine of your own in the debugger, and returns when it is closed.
+///
+/// The machine takes the place of the level's lab. `record` runs on another thread, at the start and after every edit.
+/// See `examples/own_machine.rs`.
+pub fn debug(
+    title: &str,
+    level: Level,
+    record: impl Fn(&Level, &Progress) -> Option<Timeline> + Send + Sync + 'static,
+) -> Result<()> {
+    let plugin = Rc::new(Plugin { title: title.into(), lab: level.scene.lab(), record: Arc::new(record) });
+    let workspace = Workspace::new(Document::new(level, None), title.into());
+    attend(workspace, Prefs::load(), move |window| plugin.keep_in(&mut window.workspace))
+}
+
+/// Runs a window for someone to use. `prepare` is called before each frame.
+fn attend(workspace: Workspace, prefs: Prefs, mut prepare: impl FnMut(&mut Window) + 'static) -> Result<()> {
     run(prefs.window, async move {
         let mut window = Window::new(workspace, prefs)?;
         window.files.offer_recovery();
         prevent_quit();
         while !window.files.quit {
-            match window.frame() {
-                Some(Ok(path)) => window.workspace.notices.say(format!("Wrote {}", path.display())),
-                Some(Err(error)) => window.workspace.notices.error(error),
-                None => {}
-            }
-            should_play = should_play && !window.workspace.debugger().play_last_phases();
+            prepare(&mut window);
+            window.frame().into_iter().for_each(|written| export::announce(written, &mut window.workspace));
             window.tend();
             next_frame().await;
         }
@@ -79,15 +118,29 @@ pub fn open(file: Option<&Path>, adjust: impl Fn(&mut Scene) -> Result<()>) -> R
     })
 }
 
+/// What a [`Photo`] shows.
+#[derive(Clone, Copy, Debug)]
+pub enum Take {
+    /// One step, as a PNG.
+    Still(Moment),
+    /// A GIF.
+    Animation {
+        /// Its steps or seconds, if not the usual ones.
+        stretch: Option<Stretch>,
+        /// Its frames a second, if not the usual number.
+        rate: Option<f64>,
+    },
+}
+
 /// A picture of the window, for [`photograph`].
 #[derive(Clone, Debug)]
 pub struct Photo {
-    /// The PNG file to write.
+    /// The file to write.
     pub path: PathBuf,
     /// The name that the window shows for the level.
     pub title: String,
-    /// The step to show.
-    pub moment: Moment,
+    /// The steps to show.
+    pub take: Take,
     /// The window's width and height.
     pub size: [u16; 2],
     /// Whether to include the panels round the viewport.
@@ -96,7 +149,7 @@ pub struct Photo {
     pub dark: bool,
 }
 
-/// Opens a window just long enough to take a picture of one step.
+/// Opens a window just long enough to take a picture or an animation.
 pub fn photograph(level: Level, photo: Photo) -> Result<()> {
     /// egui needs a few frames to settle its layout.
     const SETTLING_FRAMES: u32 = 4;
@@ -105,6 +158,7 @@ pub fn photograph(level: Level, photo: Photo) -> Result<()> {
             Workspace::new(Document::new(level, None), photo.title),
             Prefs { dark: photo.dark, ..Prefs::default() },
         )?;
+        window.is_attended = false;
         while window.lens.is_none() || window.workspace.view().doing().is_some() {
             window.frame();
             next_frame().await;
@@ -112,15 +166,32 @@ pub fn photograph(level: Level, photo: Photo) -> Result<()> {
         let debugger = window.workspace.debugger();
         let mut timeline =
             debugger.root().cloned().ok_or_else(|| anyhow!("this lab has nothing to show of the level"))?;
-        photo.moment.find(&mut timeline)?;
+        let (path, with_panels) = (photo.path, photo.with_panels);
+        let capture = match photo.take {
+            Take::Still(moment) => moment.find(&mut timeline).map(|()| Capture::Png { path, with_panels })?,
+            Take::Animation { stretch, rate } => {
+                let reel = stretch.unwrap_or(Stretch::usual(&timeline)).reel(&timeline, rate)?;
+                Capture::Gif(Film::new(path, reel, with_panels, debugger))
+            }
+        };
         debugger.load(timeline);
         debugger.pause();
         for _ in 0..SETTLING_FRAMES {
             window.frame();
             next_frame().await;
         }
-        window.shot = Some(Shot { path: photo.path, with_panels: photo.with_panels });
-        Ok(window.frame().transpose().map(drop)?)
+        window.capture = Some(capture);
+        let bar = progress_bar(0);
+        loop {
+            if let Some(written) = window.frame() {
+                return Ok(written.map(drop)?);
+            }
+            if let Some(Capture::Gif(film)) = &window.capture {
+                bar.set_length(film.progress().1 as u64);
+                bar.set_position(film.progress().0 as u64);
+            }
+            next_frame().await;
+        }
     })
 }
 

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use egui::Rect;
 use macroquad::prelude::{is_quit_requested, screen_dpi_scale};
 
+use super::capture::{self, Capture};
 use super::commands::Command;
+use super::export::Exporter;
 use super::files::{Files, Leave, Purpose};
+use super::gallery::Browser;
 use super::input::Listener;
 use super::lens::Lens;
 use super::menus::Choice;
@@ -16,7 +18,7 @@ use super::prefs::Prefs;
 use super::render::{self, Look, Picture, Renderer};
 use super::workspace::Workspace;
 use super::{help, look};
-use crate::formats::{self, svg};
+use crate::formats::svg;
 use crate::picture::Theme;
 use crate::scene::{FileError, write_atomically};
 
@@ -27,17 +29,15 @@ const IDLE_FRAME: Duration = Duration::from_millis(120);
 const FASTEST_FRAME: Duration = Duration::from_millis(6);
 const TENDING: Duration = Duration::from_millis(500);
 
-/// A picture to take of the frame, once it is drawn.
-pub struct Shot {
-    pub path: PathBuf,
-    pub with_panels: bool,
-}
-
 pub struct Window {
     pub workspace: Workspace,
     pub prefs: Prefs,
     pub files: Files,
-    pub shot: Option<Shot>,
+    pub capture: Option<Capture>,
+    /// Whether someone is using it, rather than it being open just for a picture.
+    pub is_attended: bool,
+    exporter: Exporter,
+    gallery: Browser,
     panels: Panels,
     listener: Listener,
     renderer: Renderer,
@@ -62,7 +62,10 @@ impl Window {
             saved_prefs: prefs.clone(),
             prefs,
             files: Files::default(),
-            shot: None,
+            capture: None,
+            is_attended: true,
+            exporter: Exporter::default(),
+            gallery: Browser::default(),
             panels: Panels::default(),
             listener: Listener::new(),
             renderer: Renderer::new()
@@ -89,14 +92,21 @@ impl Window {
             &Look { lens: &lens, theme: self.prefs.theme(), hidden: &self.panels.legend.hidden, pixels_per_point },
         );
         egui_macroquad::draw();
-        // A picture waits for the menu or dialog that asked for it to be gone.
-        let shot = self.shot.take_if(|_| !self.was_covered)?;
-        let written = match formats::extension(&shot.path).as_str() {
-            "svg" => self.write_svg(&shot.path, &picture),
-            "png" => write_png(&shot.path, Some(lens.viewport * pixels_per_point).filter(|_| !shot.with_panels)),
-            _ => Err(FileError::new("a picture's name ends in .svg or .png").in_file(&shot.path)),
+        let viewport = lens.viewport * pixels_per_point;
+        let written = match self.capture.as_mut()? {
+            Capture::Gif(film) => film.advance(viewport, self.workspace.debugger())?,
+            // A picture waits for the menu or dialog that asked for it to be gone.
+            _ if self.was_covered => return None,
+            Capture::Png { path, with_panels } => {
+                capture::write_png(path, &capture::screenshot(viewport, *with_panels)).map(|()| path.clone())
+            }
+            Capture::Svg { path, for_print } => {
+                let (path, theme) = (path.clone(), if *for_print { &Theme::LIGHT } else { self.prefs.theme() });
+                self.write_svg(&path, &picture, theme).map(|()| path)
+            }
         };
-        Some(written.map(|()| shot.path))
+        self.capture = None;
+        Some(written)
     }
 
     /// What only a window that someone is using does between frames: look after files, and rest.
@@ -134,12 +144,10 @@ impl Window {
     fn think(&mut self, ctx: &egui::Context) -> Picture {
         let has_events = self.listener.listen(ctx);
         let (viewport, choice) = self.panels.show(ctx, &mut self.workspace, &mut self.prefs, &self.listener.input);
-        self.files.show(ctx, &mut self.workspace, &mut self.prefs);
-        self.is_helping = self.is_helping && help::show(ctx, &self.workspace.tools());
-        self.workspace.notices.show(ctx, viewport);
+        self.show_dialogs(ctx, viewport);
 
         // The click or key that closes a menu, or leaves a field, belongs to that and not to the viewport.
-        let (covered, typing) = (self.files.is_asking() || is_covered(ctx), ctx.wants_keyboard_input());
+        let (covered, typing) = (self.is_asking() || is_covered(ctx), ctx.wants_keyboard_input());
         let covered = std::mem::replace(&mut self.was_covered, covered) || covered;
         let typing = std::mem::replace(&mut self.was_typing, typing) || typing;
         self.listener.advance(ctx, viewport.shrink2(egui::vec2(4.0, 0.0)), covered, typing || covered);
@@ -148,7 +156,6 @@ impl Window {
             Some(Choice::Leave(leave)) => self.files.leave(leave, &mut self.workspace),
             None => self.read_keys(),
         }
-        self.shot = self.files.export_to.take().map(|path| Shot { path, with_panels: false }).or(self.shot.take());
 
         let input = &self.listener.input;
         let (lens, moving) = self.workspace.update(ctx, input, viewport);
@@ -156,7 +163,8 @@ impl Window {
         if !is_dragging && !self.was_typing {
             self.workspace.document.settle();
         }
-        if has_events || moving || is_dragging || self.files.is_loading() {
+        let is_working = self.files.is_loading() || self.exporter.is_writing() || self.gallery.is_busy();
+        if has_events || moving || is_dragging || is_working || self.capture.is_some() {
             self.last_activity = Instant::now();
         }
         self.lens = Some(lens);
@@ -172,12 +180,33 @@ impl Window {
         picture
     }
 
+    fn show_dialogs(&mut self, ctx: &egui::Context, viewport: egui::Rect) {
+        self.files.show(ctx, &mut self.workspace, &mut self.prefs);
+        self.capture = self.exporter.show(ctx, &mut self.workspace, &self.prefs).or(self.capture.take());
+        if let Some(scene) = self.gallery.show(ctx) {
+            self.files.leave(Leave::Gallery(scene), &mut self.workspace);
+        }
+        self.is_helping = self.is_helping && help::show(ctx, &self.workspace.tools());
+        match &self.capture {
+            Some(Capture::Gif(film)) if self.is_attended && film.is_cancelled(ctx, self.workspace.debugger()) => {
+                self.capture = None;
+            }
+            // Notices would be in the picture.
+            Some(_) => {}
+            None => self.workspace.notices.show(ctx, viewport),
+        }
+    }
+
+    fn is_asking(&self) -> bool {
+        self.files.is_asking() || self.exporter.is_asking() || matches!(self.capture, Some(Capture::Gif(_)))
+    }
+
     fn read_keys(&mut self) {
         let input = self.listener.input.clone();
         // While the right button is down, letters fly the camera.
         for (key, modifiers, repeat) in input.keys.iter().copied().filter(|_| !input.right.held) {
             match Command::of_key(key, modifiers) {
-                Some(command) if input.typing && (!command.works_while_typing() || self.files.is_asking()) => {}
+                Some(command) if input.typing && (!command.works_while_typing() || self.is_asking()) => {}
                 Some(command) if !repeat || command.repeats() => self.obey(command),
                 None if !input.typing && !modifiers.command && !modifiers.alt => self.workspace.choose(key),
                 _ => {}
@@ -192,9 +221,12 @@ impl Window {
             Command::Quit => files.leave(Leave::Quit, workspace),
             Command::Open => files.browse(Purpose::Open, workspace, prefs),
             Command::SaveAs => files.browse(Purpose::SaveAs, workspace, prefs),
-            Command::Export => files.browse(Purpose::Export, workspace, prefs),
+            Command::Export => self.exporter.begin(),
+            Command::Gallery => self.gallery.is_open = true,
             Command::Save => files.save(workspace, prefs),
-            Command::Screenshot => self.shot = unused_picture_name().map(|path| Shot { path, with_panels: true }),
+            Command::Screenshot => {
+                self.capture = capture::unused_picture_name().map(|path| Capture::Png { path, with_panels: true });
+            }
             Command::Help => self.is_helping ^= true,
             _ => {
                 workspace.obey(command, &self.listener.input);
@@ -206,14 +238,10 @@ impl Window {
         }
     }
 
-    fn write_svg(&mut self, path: &Path, picture: &Picture) -> Result<(), FileError> {
-        if self.workspace.is_in_space() {
-            return Err(FileError::new("SVG is for the plan; a view of space is exported as .png").in_file(path));
-        }
+    fn write_svg(&mut self, path: &Path, picture: &Picture, theme: &Theme) -> Result<(), FileError> {
         let sentence = self.workspace.debugger().timeline().map(|timeline| timeline.sentence()).unwrap_or_default();
         let layers = picture.layers().filter(|(layer, _)| !self.panels.legend.hidden.contains(layer.name)).collect();
-        let text =
-            svg::draw(layers, self.workspace.document.scene().plan().bounds, svg::WIDTH, &sentence, &Theme::LIGHT);
+        let text = svg::draw(layers, self.workspace.document.scene().plan().bounds, svg::WIDTH, &sentence, theme);
         write_atomically(path, |out| out.write_all(text.as_bytes()))
     }
 }
@@ -223,34 +251,5 @@ fn is_covered(ctx: &egui::Context) -> bool {
     let layers = ctx.memory(|memory| memory.areas().visible_layer_ids());
     layers.iter().any(|layer| {
         layer.order == egui::Order::Foreground || (layer.order == egui::Order::Middle && layer.id != "notices".into())
-    })
-}
-
-fn unused_picture_name() -> Option<PathBuf> {
-    let pictures = directories::UserDirs::new().and_then(|folders| folders.picture_dir().map(Path::to_owned));
-    let folder = pictures.filter(|folder| folder.is_dir()).or_else(|| std::env::current_dir().ok())?;
-    (1..).map(|number| folder.join(format!("navlab-{number}.png"))).find(|path| !path.exists())
-}
-
-fn write_png(path: &Path, crop: Option<Rect>) -> Result<(), FileError> {
-    let mut image = render::screenshot();
-    if let Some(crop) = crop {
-        image = image::imageops::crop_imm(
-            &image,
-            crop.left() as u32,
-            crop.top() as u32,
-            crop.width() as u32,
-            crop.height() as u32,
-        )
-        .to_image();
-    }
-    write_atomically(path, |out| {
-        image
-            .write_with_encoder(image::codecs::png::PngEncoder::new_with_quality(
-                out,
-                image::codecs::png::CompressionType::Default,
-                Default::default(),
-            ))
-            .map_err(std::io::Error::other)
     })
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::DVec3;
 use serde_json::{Value, json};
 
-use super::{LevelOptions, Verdict, watch};
+use super::{LevelOptions, Verdict, watched};
 use crate::audit::{Audit, Contender, Diagnosis, Finding, LoggedPath, Score, Survey, shrink, with, with_query};
 use crate::machine::{At, Count, Num, Progress};
 use crate::scene::{Level, Overrides, Point, read_text, write_atomically};
@@ -79,7 +79,7 @@ impl RunAudit {
         } else {
             Contender::all_of(level.scene.lab())
         };
-        let audit = watch(|progress| Audit::run(level, &contenders, self.count, progress))?;
+        let audit = watched(|progress| Audit::run(level, &contenders, self.count, progress))?;
         let cases = audit.scores.iter().filter_map(|score| Some((&score.contender, *score.worst().first()?)));
         let worst = cases.max_by(|a, b| a.1.badness().total_cmp(&b.1.badness()));
         let place = |at| Point::in_lab(at, &level.scene);
@@ -103,7 +103,7 @@ impl RunAudit {
         self.csv.iter().try_for_each(|file| write_atomically(file, |out| write_rows(&audit, level, out)))?;
         if let Some(file) = &self.shrink {
             let Some((contender, finding)) = worst else { bail!("every path is right, so there is nothing to shrink") };
-            watch(|progress| shrink(level, contender, finding.query, progress))?.write(file)?;
+            watched(|progress| shrink(level, contender, finding.query, progress))?.write(file)?;
         }
         Ok(worst.map_or(0.0, |(_, finding)| finding.badness()))
     }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::{LevelOptions, Verdict, complain, watch};
+use super::{LevelOptions, Verdict, complain, watched};
 use crate::audit::{self, run_checks};
-use crate::formats::QuerySet;
-use crate::machine::{Count, Num};
-use crate::scene::{Lab, Plan, Scene};
+use crate::formats::{Imported, QuerySet};
+use crate::machine::Count;
+use crate::scene::Lab;
 
 /// A check's name, and how it went.
 type Checked = (String, audit::Verdict);
@@ -48,9 +48,11 @@ impl Check {
         if QuerySet::is_one(file) {
             return Ok((vec![Count(QuerySet::read(file)?.queries.len(), "query").to_string()], Vec::new()));
         }
-        let level = self.options.open(file)?;
-        let verdicts = watch(|progress| run_checks(&level, progress)).with_context(|| file.display().to_string())?;
-        Ok((describe(&level.scene), level.scene.checks.iter().map(|check| check.name.clone()).zip(verdicts).collect()))
+        let imported = self.options.import(file)?;
+        let verdicts =
+            watched(|progress| run_checks(&imported.level, progress)).with_context(|| file.display().to_string())?;
+        let checks = imported.level.scene.checks.iter().map(|check| check.name.clone()).zip(verdicts).collect();
+        Ok((describe(imported), checks))
     }
 
     fn report(&self, name: &str, holds: &[String], checks: &[Checked], out: &mut dyn Write) -> Result<Verdict> {
@@ -70,19 +72,10 @@ impl Check {
     }
 }
 
-fn describe(scene: &Scene) -> Vec<String> {
+fn describe(imported: Imported) -> Vec<String> {
+    let (geometry, scene) = (imported.holds(), &imported.level.scene);
     let name = scene.name.iter().map(|name| format!("{name:?}"));
-    let geometry =
-        scene.plan.iter().map(|plan| describe_plan(plan)).chain(scene.space.iter().map(|space| space.summary()));
     let sections = Lab::ALL.into_iter().filter_map(|lab| lab.study().summary(scene));
-    name.chain(geometry).chain(sections).chain([format!("opens in the {} lab", scene.lab())]).collect()
-}
-
-fn describe_plan(plan: &Plan) -> String {
-    let points = plan.obstacles.iter().map(|obstacle| obstacle.shape.points().count()).sum();
-    let holds = match &plan.mesh {
-        Some(mesh) => format!("a navmesh of {}", Count(mesh.triangles.len(), "triangle")),
-        None => format!("{} ({})", Count(plan.obstacles.len(), "obstacle"), Count(points, "point")),
-    };
-    format!("a plan of {} by {} with {holds}", Num(plan.bounds.size().x), Num(plan.bounds.size().y))
+    let lab = format!("opens in the {} lab", scene.lab());
+    name.chain(geometry).chain(sections).chain([lab]).chain(imported.remarks).collect()
 }

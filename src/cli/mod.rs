@@ -2,6 +2,7 @@
 
 mod audit;
 mod check;
+mod completions;
 mod convert;
 mod options;
 mod path;
@@ -10,7 +11,7 @@ mod simulate;
 mod trace;
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -30,7 +31,8 @@ Examples:
   navlab audit level.ron --max-excess 5         find the worst paths, and fail if one is 5% too long
   navlab trace level.ron --algorithm astar-edge
   navlab render level.ron --step 120 --out figure.svg
-  navlab convert city.map city.ron
+  navlab convert town.tmx town.ron --solid Walls
+  navlab convert level.ron navmesh.obj
 
 Exit codes: 0 done (unreachable is an answer), 1 an expectation failed, 2 bad input or usage.";
 
@@ -55,6 +57,7 @@ enum Command {
     Convert(convert::Convert),
     Render(render::Render),
     Trace(trace::Trace),
+    Completions(completions::Completions),
 }
 
 /// How a command that ran to its end turned out.
@@ -86,7 +89,8 @@ fn run(cli: Cli, out: &mut dyn Write) -> Result<Verdict> {
         Some(Command::Convert(convert)) => convert.run()?,
         Some(Command::Render(render)) => render.run()?,
         Some(Command::Trace(trace)) => trace.run(out)?,
-        None => crate::app::open(cli.file.as_deref(), |scene| cli.options.apply(scene))?,
+        Some(Command::Completions(completions)) => completions.run(out)?,
+        None => crate::app::open(cli.file.as_deref(), &cli.options.choices(), |scene| cli.options.apply(scene))?,
     }
     Ok(Verdict::Done)
 }
@@ -102,21 +106,29 @@ fn remark(line: impl std::fmt::Display) {
 }
 
 /// A bar on standard error, which shows only on a terminal and only if the work takes a while.
-fn progress_bar(length: u64) -> indicatif::ProgressBar {
+pub(crate) fn progress_bar(length: u64) -> indicatif::ProgressBar {
     indicatif::ProgressBar::new(length).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-/// Does a job, showing on a terminal what it reports.
-fn watch<T>(job: impl FnOnce(&Progress) -> T) -> T {
-    let (progress, (working, ended)) = (&Progress::default(), mpsc::channel::<()>());
+/// Does work of unknown length, and once it has taken a while shows on a terminal what it is doing.
+pub(crate) fn watched<T>(work: impl FnOnce(&Progress) -> T) -> T {
+    let (progress, (working, done)) = (&Progress::default(), mpsc::channel::<()>());
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let line = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
-            while ended.recv_timeout(Duration::from_millis(150)) == Err(RecvTimeoutError::Timeout) {
-                line.set_message(progress.doing());
+            let spinner = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
+            while done.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+                spinner.set_message(progress.doing());
+                spinner.tick();
             }
         });
         let _working = working;
-        job(progress)
+        work(progress)
     })
+}
+
+/// Refuses to write a result over the level that it was made from.
+fn spare(input: &Path, output: &Path) -> Result<()> {
+    let is_same = output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output));
+    anyhow::ensure!(!is_same, "{}: this would overwrite the level itself", output.display());
+    Ok(())
 }

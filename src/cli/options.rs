@@ -8,7 +8,8 @@ use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::DVec3;
 
-use crate::formats;
+use super::{remark, watched};
+use crate::formats::{Choices, Import, Imported};
 use crate::scene::{Lab, Level, Overrides, Scene};
 
 /// A point as typed: `3,4` or `3,4,5`.
@@ -25,12 +26,21 @@ impl FromStr for Point {
 }
 
 impl Point {
-    fn in_lab(&self, in_space: bool) -> Result<DVec3> {
-        match (&self.0[..], in_space) {
-            (&[x, y], false) => Ok(DVec3::new(x, 0.0, y)),
-            (&[x, y, z], true) => Ok(DVec3::new(x, y, z)),
-            _ => bail!("--from and --to take {} here", if in_space { "X,Y,Z" } else { "X,Y" }),
+    fn in_scene(&self, scene: &Scene) -> Result<DVec3> {
+        match (&self.0[..], coordinates(scene)) {
+            (&[x, y], [2, ..]) => Ok(DVec3::new(x, 0.0, y)),
+            (&[x, y, z], [.., 3]) => Ok(DVec3::new(x, y, z)),
+            (_, counts) => bail!("--from and --to take {} here", if counts == [3] { "X,Y,Z" } else { "X,Y" }),
         }
+    }
+}
+
+/// How many coordinates a point may have. A flat imported navmesh takes them as its file gave them, too.
+pub(super) fn coordinates(scene: &Scene) -> &'static [usize] {
+    match (scene.lab().study().takes_xyz(scene), scene.plan().mesh.is_some()) {
+        (true, _) => &[3],
+        (false, true) => &[2, 3],
+        (false, false) => &[2],
     }
 }
 
@@ -67,6 +77,31 @@ pub(super) struct LevelOptions {
     /// Turn an imported navmesh into outlines, which can be padded and edited
     #[arg(long)]
     outlines: bool,
+    #[command(flatten)]
+    import: ImportOptions,
+}
+
+#[derive(clap::Args, Clone, Debug)]
+#[command(next_help_heading = "Options for imports")]
+struct ImportOptions {
+    /// A layer, object or value that is solid, in place of the guess, or `none`. May be repeated
+    #[arg(long, value_name = "NAME")]
+    solid: Vec<String>,
+    /// A layer or object that is the floor, or a model's navmesh. May be repeated
+    #[arg(long, value_name = "NAME")]
+    walkable: Vec<String>,
+    /// A layer, object or value to leave out. May be repeated
+    #[arg(long, value_name = "NAME")]
+    ignore: Vec<String>,
+    /// LDtk: the level, by name or by number from 0 [default: the first]
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+    /// PNG: the brightness and opacity, from 0 to 1, that divide its pixels [default: 0.5]
+    #[arg(long, allow_negative_numbers = true)]
+    threshold: Option<f64>,
+    /// PNG: outline each pixel exactly [default: up to 128 pixels a side]
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    keep_pixels: Option<bool>,
 }
 
 fn lab_called(name: String) -> Result<Lab, &'static str> {
@@ -74,11 +109,10 @@ fn lab_called(name: String) -> Result<Lab, &'static str> {
 }
 
 impl LevelOptions {
-    /// Opens a level, with these options set in its scene.
+    /// Opens a level with these options set in its scene, and says what an import chose.
     pub fn open(&self, path: &Path) -> Result<Level> {
-        let mut level = formats::open(path)?;
-        let scene = Arc::make_mut(&mut level.scene);
-        self.apply(scene).with_context(|| format!("{}, in the {} lab", path.display(), scene.lab()))?;
+        let Imported { level, remarks, .. } = self.import(path)?;
+        remarks.iter().for_each(|line| remark(format_args!("{}: {line}", path.display())));
         Ok(level)
     }
 
@@ -86,13 +120,26 @@ impl LevelOptions {
         self.algorithm.is_some()
     }
 
+    pub fn import(&self, path: &Path) -> Result<Imported> {
+        let choices = self.choices();
+        let mut imported = watched(|progress| Import::read(path, &choices, progress)?.finish(&choices, progress))?;
+        let scene = Arc::make_mut(&mut imported.level.scene);
+        self.apply(scene).with_context(|| format!("{}, in the {} lab", path.display(), scene.lab()))?;
+        Ok(imported)
+    }
+
+    pub fn choices(&self) -> Choices {
+        let ImportOptions { solid, walkable, ignore, level, threshold, keep_pixels } = self.import.clone();
+        Choices { solid, walkable, ignore, level, threshold, keep_pixels, lab: self.lab }
+    }
+
     pub fn apply(&self, scene: &mut Scene) -> Result<()> {
         (scene.lab, scene.seed) = (self.lab.or(scene.lab), self.seed.or(scene.seed));
         if self.outlines {
             scene.plan_mut().outline_mesh();
         }
-        let (lab, in_space) = (scene.lab(), scene.lab().study().takes_xyz(scene));
-        let point = |point: &Option<Point>| point.as_ref().map(|point| point.in_lab(in_space)).transpose();
+        let lab = scene.lab();
+        let point = |point: &Option<Point>| point.as_ref().map(|point| point.in_scene(scene)).transpose();
         let overrides = Overrides {
             algorithm: self.algorithm.as_ref().map(|name| lab.algorithm_called(name)).transpose()?,
             radius: self.radius,

@@ -1,19 +1,18 @@
 //! `navlab path`
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use glam::DVec3;
 use rayon::prelude::*;
-use serde::Serialize;
 
+use super::options::coordinates;
 use super::{LevelOptions, progress_bar};
-use crate::formats::{Query, QuerySet};
-use crate::scene::Router;
-use crate::search::{Outcome, Path};
+use crate::formats::{Answer, QuerySet, extension};
+use crate::scene::{Router, write_atomically};
 
 /// Queries are answered this many at a time, so that answers appear as they come and memory stays flat.
 const BATCH: usize = 2048;
@@ -32,85 +31,76 @@ pub(super) struct FindPaths {
     /// Print a line of JSON for each query
     #[arg(long)]
     json: bool,
+    /// Write the paths to a .json or .csv file instead
+    #[arg(long, value_name = "OUT", conflicts_with = "json")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     options: LevelOptions,
 }
 
-/// One line of output.
-#[derive(Serialize)]
-struct Answer {
-    status: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
-    length: f64,
-    points: Vec<Vec<f64>>,
-    snapped: bool,
-    expanded: usize,
-    micros: f64,
-}
-
 impl FindPaths {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
+        let Some(file) = &self.out else {
+            return self.answer(|answers| {
+                for answer in answers {
+                    let line = if self.json { serde_json::to_string(&answer)? } else { answer.to_string() };
+                    writeln!(out, "{line}")?;
+                }
+                out.flush()
+            });
+        };
+        let write = match extension(file).as_str() {
+            "json" => Answer::write_json,
+            "csv" => Answer::write_csv,
+            _ => bail!("{}: paths are written as .json or .csv", file.display()),
+        };
+        self.queries.iter().chain([&self.file]).try_for_each(|input| super::spare(input, file))?;
+        let mut all = Vec::new();
+        self.answer(|answers| {
+            all.extend(answers);
+            Ok(())
+        })?;
+        Ok(write_atomically(file, |out| write(&all, out))?)
+    }
+
+    /// Hands the answers over in order, a batch at a time.
+    fn answer(&self, mut take: impl FnMut(Vec<Answer>) -> io::Result<()>) -> Result<()> {
         let level = self.options.open(&self.file)?;
-        let lab = level.scene.lab();
-        let in_space = lab.study().takes_xyz(&level.scene);
+        let (lab, counts) = (level.scene.lab(), coordinates(&level.scene));
         let listed = self.queries.as_ref().map(|file| -> Result<_> {
-            let (set, axes) = (QuerySet::read(file)?, if in_space { "x, y and z" } else { "x and y only" });
-            ensure!(set.in_space == in_space, "{}: points in the {lab} lab have {axes}", file.display());
-            Ok(set.queries)
+            let (set, axes) = (QuerySet::read(file)?, if counts == [3] { "x, y and z" } else { "x and y only" });
+            ensure!(
+                counts.contains(&(2 + usize::from(set.in_space))),
+                "{}: points in the {lab} lab have {axes} here",
+                file.display()
+            );
+            Ok(set)
         });
         let listed = listed.transpose()?;
+        let in_space = listed.as_ref().map_or(counts == [3], |set| set.in_space);
         let mut router =
             lab.study().router(&level).with_context(|| format!("{}, in the {lab} lab", self.file.display()))?;
-        let queries =
-            listed.unwrap_or_else(|| vec![Query { from: router.query()[0], to: router.query()[1], published: None }]);
-
-        router.prepare(&queries.iter().map(|query| [query.from, query.to]).collect::<Vec<_>>());
+        let queries: Vec<_> =
+            listed.map_or(vec![router.query()], |set| set.queries.iter().map(|query| [query.from, query.to]).collect());
+        router.prepare(&queries);
 
         // A router keeps its scratch memory, so each thread has its own for the whole run.
         let routers: Vec<Mutex<Option<Box<dyn Router>>>> =
             (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        let answer = |query: &Query| {
+        let answer = |&[from, to]: &[DVec3; 2]| {
             let mut own =
                 routers[rayon::current_thread_index().unwrap_or(0)].lock().unwrap_or_else(PoisonError::into_inner);
             let own = own.get_or_insert_with(|| router.fork());
             let began = Instant::now();
-            let path = own.route(query.from, query.to, self.budget.unwrap_or(u64::MAX));
-            let answer = Answer::new(&path, in_space, began.elapsed().as_nanos() as f64 / 1e3);
-            if self.json { serde_json::to_string(&answer) } else { Ok(answer.in_words()) }
+            let path = own.route(from, to, self.budget.unwrap_or(u64::MAX));
+            Answer::new(&path, in_space, Some(began.elapsed().as_nanos() as f64 / 1e3))
         };
         let bar = progress_bar(queries.len() as u64);
         for batch in queries.chunks(BATCH) {
-            let lines = batch.par_iter().map(answer).collect::<Result<Vec<_>, _>>()?;
-            bar.suspend(|| lines.iter().try_for_each(|line| writeln!(out, "{line}")).and_then(|()| out.flush()))?;
+            let answers = batch.par_iter().map(answer).collect();
+            bar.suspend(|| take(answers))?;
             bar.inc(batch.len() as u64);
         }
         Ok(())
-    }
-}
-
-impl Answer {
-    fn new(path: &Path<DVec3>, in_space: bool, micros: f64) -> Self {
-        let (status, reason) = match path.outcome {
-            Outcome::Found => ("found", None),
-            Outcome::Unreachable(reason) => ("unreachable", Some(reason.to_string())),
-            Outcome::GaveUp => ("gave_up", Some("the budget of steps ran out".into())),
-        };
-        let points =
-            path.points.iter().map(|at| if in_space { at.to_array().to_vec() } else { vec![at.x, at.z] }).collect();
-        Self { status, reason, length: path.length(), points, snapped: path.snapped, expanded: path.expanded, micros }
-    }
-
-    fn in_words(&self) -> String {
-        let short = |value: &f64| ((value * 1e4).round() / 1e4 + 0.0).to_string();
-        let points = self.points.iter().map(|at| format!(" ({})", at.iter().map(short).collect::<Vec<_>>().join(", ")));
-        let reason = self.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
-        let snapped = if self.snapped { ", an end snapped" } else { "" };
-        format!(
-            "{}{reason}{snapped}, length {}:{}",
-            self.status.replace('_', " "),
-            short(&self.length),
-            points.collect::<String>()
-        )
     }
 }

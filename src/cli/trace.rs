@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::LevelOptions;
-use crate::machine::{Progress, Stops};
+use super::{LevelOptions, watched};
+use crate::formats::Product;
+use crate::machine::Stops;
 
 /// How far a simulation is traced unless `--steps` says otherwise.
 const SIMULATED_STEPS: u64 = 600;
@@ -23,6 +24,9 @@ pub(super) struct Trace {
     /// Print a line of JSON for each step
     #[arg(long)]
     json: bool,
+    /// Write the search for the Posthoc viewer instead
+    #[arg(long, value_name = "X.trace.json", conflicts_with_all = ["json", "steps"])]
+    out: Option<PathBuf>,
     #[command(flatten)]
     options: LevelOptions,
 }
@@ -30,7 +34,11 @@ pub(super) struct Trace {
 impl Trace {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
         let level = self.options.open(&self.file)?;
-        let timeline = level.scene.lab().study().timeline(&level, &Progress::default());
+        if let Some(file) = &self.out {
+            super::spare(&self.file, file)?;
+            return Ok(watched(|progress| Product::Trace.write(&level, None, file, progress))?);
+        }
+        let timeline = watched(|progress| level.scene.lab().study().timeline(&level, progress));
         let mut timeline = timeline.with_context(|| self.file.display().to_string())?;
         let last =
             self.steps.unwrap_or(timeline.steps().end() + if timeline.is_endless() { SIMULATED_STEPS } else { 0 });

@@ -1,0 +1,48 @@
+//! A file on its way from the disk to the workspace.
+
+use std::path::{Path, PathBuf};
+
+use crate::app::workspace::Workspace;
+use crate::formats::{self, Choices, Import, Imported, QuerySet};
+use crate::machine::Progress;
+use crate::scene::{Document, FileError};
+
+/// A file that has been read, and any queries that came with it.
+pub struct Read {
+    pub import: Import,
+    pub queries: Option<QuerySet>,
+}
+
+impl Read {
+    /// Reads a level, or a benchmark's queries together with the level beside them.
+    pub fn new(path: &Path, choices: &Choices, progress: &Progress) -> Result<Self, FileError> {
+        if !QuerySet::is_one(path) {
+            return Ok(Self { import: Import::read(path, choices, progress)?, queries: None });
+        }
+        let missing = || FileError::new("these are queries; open their level first").in_file(path);
+        let (queries, path) = (QuerySet::read(path)?, QuerySet::level_beside(path).ok_or_else(missing)?);
+        Ok(Self { import: Import::read(&path, choices, progress)?, queries: Some(queries) })
+    }
+
+    pub fn finish(&self, choices: &Choices, progress: &Progress) -> Result<Opened, FileError> {
+        let (path, queries) = (self.import.path.clone(), self.queries.clone());
+        Ok(Opened { imported: self.import.finish(choices, progress)?, path, queries })
+    }
+}
+
+pub struct Opened {
+    pub imported: Imported,
+    pub path: PathBuf,
+    pub queries: Option<QuerySet>,
+}
+
+impl Opened {
+    pub fn into_workspace(self) -> Workspace {
+        let title = self.path.file_name().unwrap_or_default().to_string_lossy().into();
+        // An imported level has no file of its own yet, so that saving never overwrites its source.
+        let path = Some(self.path).filter(|path| formats::is_scene(path));
+        let mut workspace = Workspace::new(Document::new(self.imported.level, path), title);
+        workspace.queries = self.queries.map(Into::into);
+        workspace
+    }
+}
