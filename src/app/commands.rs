@@ -35,8 +35,6 @@ pub enum Command {
     Last,
     StepInto,
     StepOut,
-    NextBookmark,
-    PreviousBookmark,
 }
 
 pub struct Binding {

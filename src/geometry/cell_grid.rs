@@ -126,22 +126,23 @@ impl CellGrid {
         })
     }
 
-    /// The first shape with the least `distance` from `at`. Shapes that give `None` are passed over.
-    pub fn nearest(&self, at: DVec2, mut distance: impl FnMut(u32) -> Option<f64>) -> Option<u32> {
+    /// The shape that is nearest to `at`. `measure` gives a shape's distance and its nearest point, or `None` to pass it
+    /// over. A tie goes to the point of least y and then greatest x, so that it does not depend on the numbering.
+    pub fn nearest(&self, at: DVec2, mut measure: impl FnMut(u32) -> Option<(f64, DVec2)>) -> Option<u32> {
         let home = self.cell_at(at);
         let outside = self.cell_bounds(home).nearest(at).distance(at);
-        let (mut best, mut least) = (None, f64::INFINITY);
+        let mut best = None::<([f64; 3], u32)>;
         for ring in 0..self.size.max_element() {
-            if outside.hypot(f64::from((ring - 1).max(0)) * self.side) > least {
+            let closest = outside.hypot(f64::from((ring - 1).max(0)) * self.side);
+            if best.is_some_and(|([least, ..], _)| closest > least) {
                 break;
             }
             for &item in self.ring(home, ring).flat_map(|cell| self.items(cell)) {
-                if let Some(distance) = distance(item).filter(|distance| (*distance, Some(item)) < (least, best)) {
-                    (best, least) = (Some(item), distance);
-                }
+                let candidate = measure(item).map(|(distance, point)| ([distance, point.y, -point.x], item));
+                best = candidate.filter(|candidate| best.is_none_or(|best| *candidate < best)).or(best);
             }
         }
-        best
+        best.map(|(_, item)| item)
     }
 
     /// The cells of the grid that are `distance` columns or rows from `home`, and no further.

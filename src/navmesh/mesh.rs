@@ -246,7 +246,10 @@ impl NavMesh {
     /// than the distance in the plan, or `None` to pass the triangle over.
     pub(super) fn nearest_by(&self, at: DVec2, distance: impl Fn(u32, DVec2) -> Option<f64>) -> Option<Spot> {
         let point_of = |triangle| nearest_in_triangle(self.triangle(triangle), at);
-        let triangle = self.grid.nearest(at, |triangle| distance(triangle, point_of(triangle)))?;
+        let triangle = self.grid.nearest(at, |triangle| {
+            let point = point_of(triangle);
+            Some((distance(triangle, point)?, point))
+        })?;
         let border = point_of(triangle);
         // Rounding can leave a point of a slanted edge just outside. Searches rely on its being inside.
         let inward = self.centroid(triangle) - border;
