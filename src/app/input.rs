@@ -3,12 +3,12 @@
 //! A frame can be long, and macroquad then merges a whole click or drag into it. Here events queue up instead, and a frame
 //! takes them up to the first press or release, so that every gesture is seen where it began.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use egui::{Modifiers, Pos2, Rect, Vec2, pos2};
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::input::{KeyCode, MouseButton, is_key_down};
+use macroquad::input::{KeyCode, MouseButton, get_keys_down, is_key_down};
 use macroquad::miniquad::{EventHandler, KeyMods};
 
 /// A press that moves less than this many points is a click.
@@ -24,7 +24,7 @@ const NOTCH: f32 = if cfg!(windows) {
 };
 
 #[derive(Clone, Copy, Debug)]
-enum Event {
+pub enum Event {
     Move(Pos2),
     Wheel(Vec2),
     Button(MouseButton, bool),
@@ -73,12 +73,13 @@ pub struct Input {
     pub typing: bool,
     /// Seconds since the last frame.
     pub seconds: f64,
+    keys_down: HashSet<KeyCode>,
 }
 
 impl Input {
     /// Whether a key is down, and not for typing.
     pub fn is_down(&self, key: KeyCode) -> bool {
-        !self.typing && is_key_down(key)
+        !self.typing && self.keys_down.contains(&key)
     }
 
     pub fn is_any_held(&self) -> bool {
@@ -86,37 +87,31 @@ impl Input {
     }
 }
 
+/// Turns events into each frame's [`Input`].
 #[derive(Default)]
-struct Queue {
+pub struct Gestures {
     events: VecDeque<Event>,
     /// The wheel's turn in this frame, for the panels.
     scroll: Vec2,
-}
-
-pub struct Listener {
-    subscriber: usize,
-    queue: Queue,
-    last_frame: Instant,
+    /// macroquad's number for this reader of its events.
+    subscriber: Option<usize>,
+    last_frame: Option<Instant>,
     pub input: Input,
 }
 
-impl Listener {
-    pub fn new() -> Self {
-        Self {
-            subscriber: register_input_subscriber(),
-            queue: Queue::default(),
-            last_frame: Instant::now(),
-            input: Input::default(),
-        }
+impl Gestures {
+    pub fn push(&mut self, event: Event) {
+        self.events.push_back(event);
     }
 
     /// Collects what has happened, and mends egui's view of it. Returns whether there is anything to handle.
     pub fn listen(&mut self, ctx: &egui::Context) -> bool {
         const POINTS_PER_NOTCH: f32 = 48.0;
-        repeat_all_miniquad_input(&mut self.queue, self.subscriber);
-        let (held, scroll) = (held_modifiers(), std::mem::take(&mut self.queue.scroll));
+        let subscriber = *self.subscriber.get_or_insert_with(register_input_subscriber);
+        repeat_all_miniquad_input(self, subscriber);
+        let (held, scroll) = (held_modifiers(), std::mem::take(&mut self.scroll));
+        (self.input.modifiers, self.input.keys_down) = (held, get_keys_down());
         let shortcut = self
-            .queue
             .events
             .iter()
             .any(|event| matches!(event, Event::Key(key, with, _) if with.command && *key != KeyCode::V));
@@ -124,9 +119,11 @@ impl Listener {
             // The bridge misses a modifier that is pressed alone, barely scrolls, and types the letter of a shortcut.
             (input.modifiers, input.smooth_scroll_delta) = (held, scroll * POINTS_PER_NOTCH);
             let is_letter = |text: &str| text.len() == 1 && text.as_bytes()[0].is_ascii_alphabetic();
-            input.events.retain(|event| !matches!(event, egui::Event::Text(text) if (held.command && !held.alt || shortcut) && is_letter(text)));
+            if held.command && !held.alt || shortcut {
+                input.events.retain(|event| !matches!(event, egui::Event::Text(text) if is_letter(text)));
+            }
         });
-        !self.queue.events.is_empty()
+        !self.events.is_empty()
     }
 
     /// Makes this frame's [`Input`], once the panels are laid out. `covered` says whether a menu or dialog is open.
@@ -142,10 +139,10 @@ impl Listener {
             (button.pressed, button.released) = (false, false);
         }
         let (before, now) = (input.at, Instant::now());
-        (input.wheel, input.modifiers, input.typing) = (0.0, held_modifiers(), typing);
-        input.seconds = (now - std::mem::replace(&mut self.last_frame, now)).as_secs_f64();
+        (input.wheel, input.typing) = (0.0, typing);
+        input.seconds = (now - self.last_frame.replace(now).unwrap_or(now)).as_secs_f64();
         input.keys.clear();
-        while let Some(event) = self.queue.events.pop_front() {
+        while let Some(event) = self.events.pop_front() {
             match event {
                 Event::Move(at) => input.at = at / ctx.pixels_per_point(),
                 Event::Wheel(turn) => input.wheel += if is_over(input.at) { turn.y } else { 0.0 },
@@ -190,18 +187,18 @@ fn held_modifiers() -> Modifiers {
     modifiers(shift, ctrl, alt, logo)
 }
 
-impl EventHandler for Queue {
+impl EventHandler for Gestures {
     fn update(&mut self) {}
 
     fn draw(&mut self) {}
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.events.push_back(Event::Move(pos2(x, y)));
+        self.push(Event::Move(pos2(x, y)));
     }
 
     fn mouse_wheel_event(&mut self, x: f32, y: f32) {
         self.scroll += Vec2::new(x, y) / NOTCH;
-        self.events.push_back(Event::Wheel(Vec2::new(x, y) / NOTCH));
+        self.push(Event::Wheel(Vec2::new(x, y) / NOTCH));
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
@@ -213,6 +210,6 @@ impl EventHandler for Queue {
     }
 
     fn key_down_event(&mut self, key: KeyCode, with: KeyMods, repeat: bool) {
-        self.events.push_back(Event::Key(key, modifiers(with.shift, with.ctrl, with.alt, with.logo), repeat));
+        self.push(Event::Key(key, modifiers(with.shift, with.ctrl, with.alt, with.logo), repeat));
     }
 }

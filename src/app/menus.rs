@@ -108,7 +108,7 @@ fn edit_menu(ui: &mut Ui, workspace: &Workspace) -> Option<Choice> {
 }
 
 fn view_menu(ui: &mut Ui, prefs: &mut Prefs) -> Option<Choice> {
-    let choice = items(ui, &[Command::FrameAll]);
+    let choice = items(ui, &[Command::FrameAll, Command::FrameTimes]);
     ui.separator();
     ui.selectable_value(&mut prefs.dark, true, "Dark theme");
     ui.selectable_value(&mut prefs.dark, false, "Light theme");

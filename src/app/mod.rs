@@ -1,5 +1,4 @@
 //! The window: editor, debugger and renderer. Nothing else in the crate knows macroquad or egui.
-#![allow(dead_code, reason = "labs are still to come")]
 
 mod analysis;
 mod capture;
@@ -18,11 +17,14 @@ mod lens;
 mod look;
 mod menus;
 mod miniature;
+#[cfg(test)]
+mod monkey;
 mod notices;
 mod panels;
 mod plan;
 mod plugin;
 mod prefs;
+mod profile;
 mod queries;
 mod recovery;
 mod render;
@@ -37,6 +39,7 @@ use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use macroquad::prelude::{Conf, next_frame, prevent_quit};
@@ -159,10 +162,7 @@ pub fn photograph(level: Level, photo: Photo) -> Result<()> {
             Prefs { dark: photo.dark, ..Prefs::default() },
         )?;
         window.is_attended = false;
-        while window.lens.is_none() || window.workspace.view().doing().is_some() {
-            window.frame();
-            next_frame().await;
-        }
+        window.catch_up().await;
         let debugger = window.workspace.debugger();
         let mut timeline =
             debugger.root().cloned().ok_or_else(|| anyhow!("this lab has nothing to show of the level"))?;
@@ -192,6 +192,25 @@ pub fn photograph(level: Level, photo: Photo) -> Result<()> {
             }
             next_frame().await;
         }
+    })
+}
+
+/// Plays each gallery scene in a window, as on a 60 Hz screen, and reports the median time of a frame before GL.
+pub fn time_gallery(mut report: impl FnMut(&Scene, Duration) + 'static) -> Result<()> {
+    run(Prefs::default().window, async move {
+        let mut window = Window::new(files::gallery_workspace(0), Prefs::default())?;
+        (window.is_attended, window.frame_seconds) = (false, Some(1.0 / 60.0));
+        for (index, level) in gallery::GALLERY.iter().enumerate() {
+            window.workspace = files::gallery_workspace(index);
+            window.catch_up().await;
+            window.workspace.debugger().play_last_phases();
+            for _ in 0..2 * profile::FRAMES {
+                window.frame();
+                next_frame().await;
+            }
+            report(&level.scene, window.profile.own_time());
+        }
+        Ok(())
     })
 }
 

@@ -10,11 +10,12 @@ use super::commands::Command;
 use super::export::Exporter;
 use super::files::{Files, Leave, Purpose};
 use super::gallery::Browser;
-use super::input::Listener;
+use super::input::Gestures;
 use super::lens::Lens;
 use super::menus::Choice;
 use super::panels::Panels;
 use super::prefs::Prefs;
+use super::profile::{Part, Profile};
 use super::render::{self, Look, Picture, Renderer};
 use super::workspace::Workspace;
 use super::{help, look};
@@ -36,17 +37,20 @@ pub struct Window {
     pub capture: Option<Capture>,
     /// Whether someone is using it, rather than it being open just for a picture.
     pub is_attended: bool,
+    /// The seconds that every frame counts for, when they are not to be measured.
+    pub frame_seconds: Option<f64>,
+    pub profile: Profile,
     exporter: Exporter,
     gallery: Browser,
     panels: Panels,
-    listener: Listener,
+    gestures: Gestures,
     renderer: Renderer,
     is_helping: bool,
     /// Whether a menu, a dialog or a text field had the input when the last frame ended.
     was_covered: bool,
     was_typing: bool,
     styled: Option<(bool, f32)>,
-    pub lens: Option<Lens>,
+    lens: Option<Lens>,
     last_activity: Instant,
     last_frame: Instant,
     last_tended: Instant,
@@ -64,10 +68,12 @@ impl Window {
             files: Files::default(),
             capture: None,
             is_attended: true,
+            frame_seconds: None,
+            profile: Profile::default(),
             exporter: Exporter::default(),
             gallery: Browser::default(),
             panels: Panels::default(),
-            listener: Listener::new(),
+            gestures: Gestures::default(),
             renderer: Renderer::new()
                 .map_err(|error| anyhow::anyhow!("this graphics driver cannot run navlab's shaders: {error}"))?,
             is_helping: false,
@@ -83,15 +89,18 @@ impl Window {
 
     /// Handles and draws one frame. The result is that of writing a picture, if one was asked for.
     pub fn frame(&mut self) -> Option<Result<PathBuf, FileError>> {
+        self.profile.begin_frame();
         self.restyle();
         let (mut picture, mut pixels_per_point) = (Picture::default(), 1.0);
         egui_macroquad::ui(|ctx| (picture, pixels_per_point) = (self.think(ctx), ctx.pixels_per_point()));
+        self.profile.charge(Part::Panels);
         let lens = self.lens?;
         self.renderer.draw(
             &picture,
             &Look { lens: &lens, theme: self.prefs.theme(), hidden: &self.panels.legend.hidden, pixels_per_point },
         );
         egui_macroquad::draw();
+        self.profile.charge(Part::Drawing);
         let viewport = lens.viewport * pixels_per_point;
         let written = match self.capture.as_mut()? {
             Capture::Gif(film) => film.advance(viewport, self.workspace.debugger())?,
@@ -107,6 +116,17 @@ impl Window {
         };
         self.capture = None;
         Some(written)
+    }
+
+    /// Draws frames until the lab has done its work on the level.
+    pub async fn catch_up(&mut self) {
+        loop {
+            self.frame();
+            macroquad::window::next_frame().await;
+            if self.workspace.view().doing().is_none() {
+                return;
+            }
+        }
     }
 
     /// What only a window that someone is using does between frames: look after files, and rest.
@@ -142,23 +162,26 @@ impl Window {
     }
 
     fn think(&mut self, ctx: &egui::Context) -> Picture {
-        let has_events = self.listener.listen(ctx);
-        let (viewport, choice) = self.panels.show(ctx, &mut self.workspace, &mut self.prefs, &self.listener.input);
+        let has_events = self.gestures.listen(ctx);
+        let (viewport, choice) = self.panels.show(ctx, &mut self.workspace, &mut self.prefs, &self.gestures.input);
         self.show_dialogs(ctx, viewport);
 
         // The click or key that closes a menu, or leaves a field, belongs to that and not to the viewport.
         let (covered, typing) = (self.is_asking() || is_covered(ctx), ctx.wants_keyboard_input());
         let covered = std::mem::replace(&mut self.was_covered, covered) || covered;
         let typing = std::mem::replace(&mut self.was_typing, typing) || typing;
-        self.listener.advance(ctx, viewport.shrink2(egui::vec2(4.0, 0.0)), covered, typing || covered);
+        self.gestures.advance(ctx, viewport.shrink2(egui::vec2(4.0, 0.0)), covered, typing || covered);
         match choice {
             Some(Choice::Command(command)) => self.obey(command),
             Some(Choice::Leave(leave)) => self.files.leave(leave, &mut self.workspace),
             None => self.read_keys(),
         }
 
-        let input = &self.listener.input;
+        self.profile.charge(Part::Panels);
+        let input = &mut self.gestures.input;
+        input.seconds = self.frame_seconds.unwrap_or(input.seconds);
         let (lens, moving) = self.workspace.update(ctx, input, viewport);
+        self.profile.charge(Part::Lab);
         let is_dragging = input.is_any_held() || ctx.input(|input| input.pointer.any_down());
         if !is_dragging && !self.was_typing {
             self.workspace.document.settle();
@@ -177,6 +200,8 @@ impl Window {
             pixels_per_point: ctx.pixels_per_point(),
         };
         render::draw_labels(&ctx.layer_painter(egui::LayerId::background()).with_clip_rect(viewport), &picture, &look);
+        self.profile.charge(Part::Shapes);
+        self.profile.show(ctx, viewport);
         picture
     }
 
@@ -202,7 +227,7 @@ impl Window {
     }
 
     fn read_keys(&mut self) {
-        let input = self.listener.input.clone();
+        let input = self.gestures.input.clone();
         // While the right button is down, letters fly the camera.
         for (key, modifiers, repeat) in input.keys.iter().copied().filter(|_| !input.right.held) {
             match Command::of_key(key, modifiers) {
@@ -227,11 +252,12 @@ impl Window {
             Command::Screenshot => {
                 self.capture = capture::unused_picture_name().map(|path| Capture::Png { path, with_panels: true });
             }
+            Command::FrameTimes => self.profile.is_shown ^= true,
             Command::Help => self.is_helping ^= true,
             _ => {
-                workspace.obey(command, &self.listener.input);
+                workspace.obey(command, &self.gestures.input);
                 // Each command is an undo step of its own, however quickly the next one follows.
-                if !self.listener.input.is_any_held() {
+                if !self.gestures.input.is_any_held() {
                     workspace.document.settle();
                 }
             }
@@ -247,7 +273,7 @@ impl Window {
 }
 
 /// Whether a menu, a list or a dialog is open over the window.
-fn is_covered(ctx: &egui::Context) -> bool {
+pub fn is_covered(ctx: &egui::Context) -> bool {
     let layers = ctx.memory(|memory| memory.areas().visible_layer_ids());
     layers.iter().any(|layer| {
         layer.order == egui::Order::Foreground || (layer.order == egui::Order::Middle && layer.id != "notices".into())

@@ -5,16 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::diagnosis::parting;
 use super::{Contender, Referee, Reference, Survey, cases, excess};
 use crate::machine::Progress;
 use crate::scene::{LabError, Level, Router};
-use crate::search::{Outcome, Path};
-
-/// Each thread takes this many queries at a time, with routers of its own.
-const BATCH: usize = 128;
+use crate::search::{Outcome, Path, Pool};
 
 /// Something that is wrong with an answer, rather than merely long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,27 +140,17 @@ impl Audit {
         routers.iter_mut().for_each(|router| router.prepare(&queries));
 
         let done = AtomicUsize::new(0);
-        let try_batch = |batch: &[[DVec3; 2]]| {
-            let (mut reference, mut routers): (_, Vec<_>) =
-                (reference.fork(), routers.iter().map(|router| router.fork()).collect());
-            let try_one = |query: &[DVec3; 2]| {
-                let best = (!progress.is_cancelled()).then(|| reference.route(query[0], query[1]))?;
-                progress.count("Queries", done.fetch_add(1, Relaxed) + 1, queries.len());
-                Some(
-                    routers
-                        .iter_mut()
-                        .map(|router| Finding::of(router.as_mut(), *query, &best, &referee))
-                        .collect::<Vec<_>>(),
-                )
-            };
-            batch.iter().map(try_one).collect::<Option<Vec<_>>>()
-        };
-        let batches =
-            queries.par_chunks(BATCH).map(try_batch).collect::<Option<Vec<_>>>().ok_or(LabError::Cancelled)?;
+        let pool = Pool::new(|| (reference.fork(), routers.iter().map(|router| router.fork()).collect::<Vec<_>>()));
+        let rows = pool.answer(&queries, |(reference, routers), query| {
+            let best = (!progress.is_cancelled()).then(|| reference.route(query[0], query[1]))?;
+            progress.count("Queries", done.fetch_add(1, Relaxed) + 1, queries.len());
+            Some(routers.iter_mut().map(|router| Finding::of(router.as_mut(), *query, &best, &referee)).collect())
+        });
+        let rows: Vec<Vec<Finding>> = rows.into_iter().collect::<Option<_>>().ok_or(LabError::Cancelled)?;
 
         let score = |(index, contender): (usize, &Contender)| Score {
             contender: contender.clone(),
-            findings: batches.iter().flatten().map(|row| row[index]).collect(),
+            findings: rows.iter().map(|row| row[index]).collect(),
         };
         let mut scores: Vec<_> = contenders.iter().enumerate().map(score).collect();
         scores.sort_by(|a, b| a.flaws().cmp(&b.flaws()).then(a.mean_excess().total_cmp(&b.mean_excess())));

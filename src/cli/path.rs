@@ -2,17 +2,16 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::options::coordinates;
 use super::{LevelOptions, progress_bar};
 use crate::formats::{Answer, QuerySet, extension};
 use crate::scene::{Router, write_atomically};
+use crate::search::Pool;
 
 /// Queries are answered this many at a time, so that answers appear as they come and memory stays flat.
 const BATCH: usize = 2048;
@@ -84,20 +83,15 @@ impl FindPaths {
             listed.map_or(vec![router.query()], |set| set.queries.iter().map(|query| [query.from, query.to]).collect());
         router.prepare(&queries);
 
-        // A router keeps its scratch memory, so each thread has its own for the whole run.
-        let routers: Vec<Mutex<Option<Box<dyn Router>>>> =
-            (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
-        let answer = |&[from, to]: &[DVec3; 2]| {
-            let mut own =
-                routers[rayon::current_thread_index().unwrap_or(0)].lock().unwrap_or_else(PoisonError::into_inner);
-            let own = own.get_or_insert_with(|| router.fork());
+        let routers = Pool::new(|| router.fork());
+        let answer = |own: &mut Box<dyn Router>, &[from, to]: &[DVec3; 2]| {
             let began = Instant::now();
             let path = own.route(from, to, self.budget.unwrap_or(u64::MAX));
             Answer::new(&path, in_space, Some(began.elapsed().as_nanos() as f64 / 1e3))
         };
         let bar = progress_bar(queries.len() as u64);
         for batch in queries.chunks(BATCH) {
-            let answers = batch.par_iter().map(answer).collect();
+            let answers = routers.answer(batch, answer);
             bar.suspend(|| take(answers))?;
             bar.inc(batch.len() as u64);
         }

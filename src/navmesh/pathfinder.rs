@@ -18,7 +18,7 @@ use super::polyanya::Polyanya;
 use super::{Funnel, FunnelEvent, HubLabels, LocateEvent, LookupEvent, NavMesh, PolyanyaEvent};
 use crate::geometry::straighten;
 use crate::machine::{Machine, Observer, Status};
-use crate::search::{Outcome, Path, SearchEvent};
+use crate::search::{Outcome, Path, Pool, SearchEvent};
 
 /// A way of finding a path on a navmesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,6 +138,11 @@ impl Pathfinder {
         self.begin(from, to);
         self.run();
         self.path()
+    }
+
+    /// The paths for many queries, found on every core and given in order.
+    pub fn find_all(&self, queries: &[[DVec2; 2]]) -> Vec<Path<DVec2>> {
+        Pool::new(|| self.clone()).answer(queries, |finder, &[from, to]| finder.find(from, to))
     }
 
     /// Starts a query, and drops any that is under way.

@@ -1,6 +1,7 @@
 //! Best-first search, connected components and the answer to a path query, written once for every graph.
 
 mod answer;
+mod batch;
 mod best_first;
 mod components;
 mod explain;
@@ -9,6 +10,7 @@ mod pull;
 mod visits;
 
 pub use answer::{Outcome, Path, Reason};
+pub use batch::Pool;
 pub use best_first::{BestFirst, Graph, SearchEvent};
 pub use components::{Components, Labelled};
 pub use explain::SEARCH_CODE;

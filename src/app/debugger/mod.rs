@@ -132,10 +132,6 @@ impl Debugger {
         self.stale |= std::mem::replace(&mut self.pinned, subject) != subject;
     }
 
-    pub fn is_playing(&self) -> bool {
-        self.playing
-    }
-
     /// Whether it stands on the last step that there is.
     pub fn is_at_end(&self) -> bool {
         self.timelines.len() == 1
