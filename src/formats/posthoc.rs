@@ -1,17 +1,15 @@
-//! A search as a trace for the Posthoc viewer, in its format 1.4.0.
+//! A search as a trace for the Posthoc viewer, in its format 1.4.0, seen from above.
 //!
-//! It is made from what any machine tells the debugger. A phase is a search if it shows a table called `Open`. Each of
-//! its steps is an event for the step's subject, whose description gives its parent, its costs and its place.
-
-use std::collections::HashMap;
+//! Each node that a step [reaches](crate::machine::Explain::reached) is an event. The viewer takes `pId` to mean the
+//! latest event with that `id`.
 
 use glam::{DVec2, Vec3Swizzles};
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::geometry::{Bounds2, Filled};
-use crate::machine::{Cue, Progress, Sketch, Span, Stops, Timeline, View};
+use crate::geometry::Filled;
+use crate::machine::{Fate, Progress, Reached, Span, Stops, Timeline};
 use crate::scene::{LabError, Plan};
-use crate::search::SEARCH_CODE;
 
 /// The viewer holds every event in a browser's memory.
 const MAX_EVENTS: usize = 1_000_000;
@@ -25,133 +23,134 @@ const TYPES: [(&str, &str); 6] = [
     ("destination", "#f0642d"),
 ];
 
-pub(super) fn trace(plan: &Plan, mut timeline: Timeline, progress: &Progress) -> Result<Value, LabError> {
-    let mut trace = Trace::default();
-    // A simulation is the last span, and is no search.
+#[derive(Serialize)]
+pub(super) struct Trace {
+    version: &'static str,
+    views: Value,
+    pivot: Value,
+    events: Vec<Event>,
+}
+
+#[derive(Serialize)]
+struct Event {
+    r#type: &'static str,
+    id: String,
+    #[serde(rename = "pId")]
+    parent: Option<String>,
+    x: f64,
+    y: f64,
+    f: f64,
+    g: f64,
+    h: f64,
+    /// The step's number in navlab.
+    step: u64,
+    message: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    area: Vec<Point>,
+    /// The outlines of the level, which the first event carries.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    walls: Vec<Vec<Point>>,
+}
+
+#[derive(Serialize)]
+struct Point {
+    x: f64,
+    y: f64,
+}
+
+impl From<DVec2> for Point {
+    fn from(DVec2 { x, y }: DVec2) -> Self {
+        Self { x, y }
+    }
+}
+
+pub(super) fn trace(plan: &Plan, mut timeline: Timeline, progress: &Progress) -> Result<Trace, LabError> {
+    let mut events = Vec::new();
     for Span { steps, .. } in timeline.spans() {
         timeline.seek(*steps.start());
-        if timeline.tick().is_some()
-            || !timeline.view().tables.iter().any(|table| table.columns.first() == Some(&"Open"))
-        {
+        if timeline.reached().is_empty() {
             continue;
         }
-        for step in steps {
+        for (done, step) in steps.clone().enumerate() {
             if progress.is_cancelled() {
                 return Err(LabError::Cancelled);
             }
-            if trace.events.len() >= MAX_EVENTS {
+            progress.count("Steps traced", done, (steps.end() - steps.start()) as usize + 1);
+            timeline.go_to(step, Some(&Stops::default()), None);
+            events.extend(timeline.reached().into_iter().map(|node| Event::new(node, &timeline)));
+            if events.len() > MAX_EVENTS {
                 return Err(LabError::Refused(format!("the search has more than the limit of {MAX_EVENTS} events")));
             }
-            progress.report(format!("Tracing step {step}"));
-            timeline.go_to(step, Some(&Stops::default()), None);
-            trace.add(&timeline);
         }
     }
-    let Some(first) = trace.events.first_mut() else {
+    let Some(first) = events.first_mut() else {
         return Err(LabError::Refused("this query needs no search, so there is nothing to trace".into()));
     };
-    first["walls"] = walls(plan);
-    Ok(json!({
-        "version": "1.4.0",
-        "views": { "main": components(plan.unit()) },
-        "pivot": { "x": "${{ $.x }}", "y": "${{ $.y }}", "scale": 1 },
-        "events": trace.events,
-    }))
+    first.walls = walls(plan);
+    let pivot = json!({ "x": "${{ $.x }}", "y": "${{ $.y }}", "scale": 1 });
+    Ok(Trace { version: "1.4.0", views: json!({ "main": components(plan.unit()) }), pivot, events })
 }
 
-#[derive(Default)]
-struct Trace {
-    events: Vec<Value>,
-    places: HashMap<String, DVec2>,
-}
-
-impl Trace {
-    fn add(&mut self, timeline: &Timeline) -> Option<()> {
-        let cue = timeline.cue()?;
-        let subject = cue.subject?;
-        let View { variables, sketch, .. } = timeline.describe(subject);
-        let value =
-            |name: &str| variables.iter().find(|it| it.name.split(',').next() == Some(name)).map(|it| &it.value);
-        let parent = match value("parent")?.as_str() {
-            "none" => None,
-            number if number.parse::<u32>().is_ok() => Some(format!("{} {number}", subject.kind)),
-            name => Some(name.to_owned()),
-        };
-        let (id, (at, area)) = (subject.to_string(), place(&sketch)?);
-        let mut event = json!({ "id": id, "pId": parent, "x": at.x, "y": at.y, "step": timeline.position() });
-        event["type"] = if parent.is_none() { "source" } else { kind_of(cue) }.into();
-        event["message"] = timeline.sentence().into();
-        for name in ["f", "g", "h"] {
-            event[name] = value(name).and_then(|value| value.parse::<f64>().ok()).into();
-        }
-        if !area.is_empty() {
-            event["area"] = points(&area);
-        }
-        if let Some(parent) = parent {
-            // A start that no step touches is where the drawn way back ends.
-            let way_back = sketch.layers().filter_map(|(_, marks)| marks.lines.last()).last();
-            let from = *self.places.entry(parent).or_insert_with_key(|id| {
-                let from = way_back.map_or(at, |[_, end]| end.xz());
-                self.events.push(json!({ "type": "source", "id": id, "pId": null, "x": from.x, "y": from.y }));
-                from
-            });
-            event["link"] = points(&[from, at]);
-        }
-        self.places.insert(id, at);
-        self.events.push(event);
-        Some(())
-    }
-}
-
-fn kind_of(cue: Cue) -> &'static str {
-    match cue.line {
-        _ if cue.phase.code.len() != SEARCH_CODE.len() => "expanding",
-        2 => "destination",
-        5 => "generating",
-        6 => "updating",
-        7 => "dominated",
-        _ => "expanding",
-    }
-}
-
-/// Where the shapes that light a subject are from above, and the area that they cover if they have one.
-fn place(sketch: &Sketch) -> Option<(DVec2, Vec<DVec2>)> {
-    let marks = || sketch.layers().map(|(_, marks)| marks);
-    let footprint =
-        marks().find_map(|marks| marks.boxes.first()).map(|it| Bounds2 { min: it.min.xz(), max: it.max.xz() });
-    let triangle = marks().filter_map(|marks| marks.triangles.last()).last().map(|corners| corners.map(|at| at.xz()));
-    match footprint.map(|it| it.corners().to_vec()).or(triangle.map(Vec::from)) {
-        Some(area) => Some((area.iter().sum::<DVec2>() / area.len() as f64, area)),
-        None => {
-            let point =
-                marks().find_map(|marks| marks.dots.first().copied().or(marks.discs.first().map(|disc| disc.0)));
-            Some((point.or_else(|| marks().find_map(|marks| Some(marks.lines.first()?[0])))?.xz(), Vec::new()))
+impl Event {
+    fn new(Reached { subject, parent, fate, at, area, g, h }: Reached, timeline: &Timeline) -> Self {
+        Self {
+            r#type: match fate {
+                Fate::Taken if parent.is_none() => "source",
+                Fate::Taken => "expanding",
+                Fate::Opened => "generating",
+                Fate::Improved => "updating",
+                Fate::Kept => "dominated",
+                Fate::Arrived => "destination",
+            },
+            id: subject.to_string(),
+            parent: parent.map(|parent| parent.to_string()),
+            x: at.x,
+            y: at.z,
+            f: g + h,
+            g,
+            h,
+            step: timeline.position(),
+            message: timeline.sentence(),
+            area: area.into_iter().map(|at| at.xz().into()).collect(),
+            walls: Vec::new(),
         }
     }
 }
 
-fn points(points: &[DVec2]) -> Value {
-    points.iter().map(|at| json!({ "x": at.x, "y": at.y })).collect()
-}
-
-/// The outlines of the level, which the first event carries.
-fn walls(plan: &Plan) -> Value {
+fn walls(plan: &Plan) -> Vec<Vec<Point>> {
     let obstacles = plan.outlined();
     let rings = obstacles.iter().flat_map(|obstacle| Filled::of(&obstacle.shape).rings);
-    let closed = |ring: Vec<DVec2>| points(&[&ring[..], &ring[..ring.len().min(1)]].concat());
+    let closed = |ring: Vec<DVec2>| ring.iter().chain(ring.first()).map(|at| Point::from(*at)).collect();
     rings.chain([plan.bounds.corners().to_vec()]).map(closed).collect()
 }
 
+/// What the viewer draws for each event. It evaluates what stands in `${{ }}`, with the event as `$`.
 fn components(unit: f64) -> Vec<Value> {
-    let each_wall = json!({ "$to": "${{ $.walls ? $.walls.length : 0 }}" });
-    let lines = [
-        json!({ "$": "path", "$for": each_wall, "points": "${{ $.walls[$.i] }}", "fill": "#707a90", "line-width": unit / 5.0 }),
-        json!({ "$": "polygon", "$if": "${{ !!$.area }}", "points": "${{ $.area }}", "fill": "#f0e442", "alpha": 0.3, "clear": true }),
-        json!({ "$": "path", "$if": "${{ !!$.link }}", "points": "${{ $.link }}", "fill": "#56b4e9", "line-width": unit / 10.0 }),
-    ];
+    let wall = json!({
+        "$": "path",
+        "$for": { "$to": "${{ $.walls ? $.walls.length : 0 }}" },
+        "points": "${{ $.walls[$.i] }}",
+        "fill": "#707a90",
+        "line-width": unit / 5.0,
+    });
+    let area = json!({
+        "$": "polygon",
+        "$if": "${{ !!$.area }}",
+        "points": "${{ $.area }}",
+        "fill": "#f0e442",
+        "alpha": 0.3,
+        "clear": true,
+    });
+    let link = json!({
+        "$": "path",
+        "$if": "${{ !!parent }}",
+        "points": [{ "x": "${{ parent.x }}", "y": "${{ parent.y }}" }, { "x": "${{ $.x }}", "y": "${{ $.y }}" }],
+        "fill": "#56b4e9",
+        "line-width": unit / 10.0,
+    });
     let node = |(kind, fill)| {
         let when = format!("${{{{ $.type === '{kind}' }}}}");
         json!({ "$": "circle", "$if": when, "x": "${{ $.x }}", "y": "${{ $.y }}", "radius": unit / 3.0, "fill": fill })
     };
-    lines.into_iter().chain(TYPES.map(node)).collect()
+    [wall, area, link].into_iter().chain(TYPES.map(node)).collect()
 }

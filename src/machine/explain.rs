@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{Machine, Position, Timeline, View};
+use super::{Machine, Position, Reached, Timeline, View};
 
 /// A stretch of an algorithm with its own pseudo-code. The timeline is divided into phases.
 #[derive(Debug, PartialEq, Eq)]
@@ -120,6 +120,11 @@ pub trait Explain: Machine<Event: Clone + Send + Sync> + Clone + Send + Sync + '
 
     /// Adds what is known of one subject, and the shapes that light it.
     fn describe(&self, _subject: Subject, _view: &mut View) {}
+
+    /// If the latest step was one of a search, the nodes that it touched. These are the events of an exported trace.
+    fn reached(&self, _event: &Self::Event) -> Vec<Reached> {
+        Vec::new()
+    }
 
     /// The latest step in finer steps, for one subject: a boid's tick, a unit's decision, a flyer's replan.
     fn step_into(&self, _subject: Subject) -> Option<Timeline> {

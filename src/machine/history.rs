@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Cue, Explain, Probe, Status, Subject, Timeline, View};
+use super::{Cue, Explain, Probe, Reached, Status, Subject, Timeline, View};
 
 /// The most that one machine's checkpoints may take.
 const MEMORY_CAP: usize = 256 << 20;
@@ -120,6 +120,7 @@ pub(super) trait Track: Any + Send + Sync {
     fn cue(&self) -> Option<Cue>;
     fn sentence(&self) -> String;
     fn show(&self, view: &mut View);
+    fn reached(&self) -> Vec<Reached>;
     fn pick(&self, probe: &Probe) -> Option<Subject>;
     fn describe(&self, subject: Subject, view: &mut View);
     fn step_into(&self, subject: Subject) -> Option<Timeline>;
@@ -196,6 +197,10 @@ impl<M: Explain> Track for History<M> {
         if let Some(event) = &self.now.event {
             self.machine().show(event, view);
         }
+    }
+
+    fn reached(&self) -> Vec<Reached> {
+        self.now.event.as_ref().map(|event| self.machine().reached(event)).unwrap_or_default()
     }
 
     fn pick(&self, probe: &Probe) -> Option<Subject> {

@@ -17,7 +17,7 @@ pub use explain::{Cue, Explain, Phase, Probe, Subject};
 pub use progress::Progress;
 pub use sketch::{Dart, HeatMap, Layer, Marks, Position, Role, Sketch};
 pub use timeline::{Halt, Span, Stops, Timeline};
-pub use tree::{Branch, Tree};
+pub use tree::{Branch, Fate, Reached, Tree};
 pub use view::{Plot, Row, Table, Variable, View};
 pub use words::{At, Count, Num};
 

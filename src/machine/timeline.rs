@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::history::{History, Track};
-use super::{Cue, Explain, Phase, Probe, Progress, Subject, View};
+use super::{Cue, Explain, Phase, Probe, Progress, Reached, Subject, View};
 
 /// The steps that one phase takes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +47,19 @@ pub enum Halt {
 /// One or more machines with their pasts. Steps are counted from 1.
 ///
 /// A clone shares its checkpoints, so a slow build can be recorded once and followed by many queries.
+///
+/// ```
+/// use navlab::machine::Progress;
+/// use navlab::scene::{Lab, Level};
+///
+/// let mut timeline = Lab::Navmesh.study().timeline(&Level::default(), &Progress::default())?;
+/// timeline.seek(3);
+/// let third = timeline.sentence();
+/// timeline.seek(*timeline.steps().end());
+/// timeline.seek(3);
+/// assert_eq!(timeline.sentence(), third);
+/// # Ok::<(), navlab::scene::LabError>(())
+/// ```
 pub struct Timeline {
     /// Each machine, with the number of steps before it. Never empty.
     tracks: Vec<(u64, Box<dyn Track>)>,
@@ -271,6 +284,11 @@ impl Timeline {
     /// What lies under the cursor.
     pub fn pick(&self, probe: &Probe) -> Option<Subject> {
         self.track().pick(probe)
+    }
+
+    /// The nodes of a search that the shown step touched.
+    pub fn reached(&self) -> Vec<Reached> {
+        self.track().reached()
     }
 
     /// What is known of one subject after the shown step.

@@ -1,5 +1,7 @@
 //! A search as a tree.
 
+use glam::DVec3;
+
 use super::Subject;
 
 /// One node of a [`Tree`].
@@ -28,4 +30,38 @@ impl Tree {
         let parent = |node: &usize| self.nodes.get(*node).map(|branch| branch.parent).filter(|parent| parent != node);
         std::iter::successors(Some(self.tip).filter(|tip| *tip < self.nodes.len()), parent).take(self.nodes.len())
     }
+}
+
+/// A node of a search, as one step left it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reached {
+    /// What it stands for.
+    pub subject: Subject,
+    /// The node that it was reached from. A start has none.
+    pub parent: Option<Subject>,
+    /// What the step did to it.
+    pub fate: Fate,
+    /// Where it is.
+    pub at: DVec3,
+    /// The corners of the area that it covers, if it is more than a point.
+    pub area: Vec<DVec3>,
+    /// The cost from the start.
+    pub g: f64,
+    /// The estimate of the cost that remains.
+    pub h: f64,
+}
+
+/// What a step of a search can do to a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// It went on the open list.
+    Opened,
+    /// It got a cheaper way.
+    Improved,
+    /// It was offered a way that is no cheaper.
+    Kept,
+    /// It was taken off the open list.
+    Taken,
+    /// It is where the search ends.
+    Arrived,
 }

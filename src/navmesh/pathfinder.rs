@@ -89,6 +89,19 @@ enum Stage {
 ///
 /// [`find`](Self::find) answers at once. To spread a query over frames, [`begin`](Self::begin) it, give it steps with
 /// [`Machine::advance`] until it is done, and read its [`path`](Self::path).
+///
+/// ```
+/// use navlab::geometry::Bounds2;
+/// use navlab::glam::dvec2;
+/// use navlab::machine::{Machine, Status};
+/// use navlab::navmesh::{Algorithm, NavMesh, Pathfinder};
+///
+/// let mesh = NavMesh::build(Bounds2 { min: dvec2(0.0, 0.0), max: dvec2(20.0, 20.0) }, [], 0.5);
+/// let mut finder = Pathfinder::new(mesh.into(), Algorithm::AstarEdge);
+/// finder.begin(dvec2(2.0, 2.0), dvec2(14.0, 18.0));
+/// while finder.advance(2) == Status::Running {}
+/// assert_eq!(finder.path().length(), 20.0);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Pathfinder {
     /// The algorithm for queries that have not begun.

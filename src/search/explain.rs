@@ -1,7 +1,9 @@
 //! The words that every best-first search shares. A lab adds the shapes, since only it knows what a node looks like.
 
+use glam::DVec3;
+
 use super::{BestFirst, Graph, SearchEvent, Visit};
-use crate::machine::{Branch, Cue, Num, Phase, Role, Row, Subject, Table, Tree, View};
+use crate::machine::{Branch, Cue, Fate, Num, Phase, Reached, Role, Row, Subject, Table, Tree, View};
 
 /// The pseudo-code that [`SearchEvent::cue`] points into.
 pub const SEARCH_CODE: &[&str] = &[
@@ -98,6 +100,26 @@ impl<G: Graph> BestFirst<G> {
         view.tree = self
             .current()
             .map(|tip| Tree { nodes: self.visits().all().iter().map(branch).collect(), tip: place(tip.node) });
+    }
+
+    /// The node that the step touched, for [`Explain::reached`](crate::machine::Explain::reached).
+    pub fn reached(
+        &self,
+        event: SearchEvent,
+        kind: &'static str,
+        place: impl FnOnce(&Visit<G::Place>) -> DVec3,
+    ) -> Option<Reached> {
+        let visit = self.visits().get(event.node()?)?;
+        let fate = match event {
+            SearchEvent::Opened(_) => Fate::Opened,
+            SearchEvent::Improved { .. } => Fate::Improved,
+            SearchEvent::Kept { .. } => Fate::Kept,
+            SearchEvent::Took(_) | SearchEvent::Exhausted => Fate::Taken,
+            SearchEvent::Arrived(_) => Fate::Arrived,
+        };
+        let [subject, parent] = [visit.node, visit.parent].map(|id| Subject { kind, id });
+        let parent = (parent != subject).then_some(parent);
+        Some(Reached { subject, parent, fate, at: place(visit), area: Vec::new(), g: visit.g, h: visit.h })
     }
 
     /// Adds a node's g, h, f and parent, if it has been reached.

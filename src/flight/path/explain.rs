@@ -5,7 +5,7 @@ use super::{Algorithm, Bend, PathEvent as Event, Pathfinder};
 use crate::flight::Sight;
 use crate::flight::layers::{BLOCKED, CLEAR, JAGGED, LEAF, OPEN, PARENTS, PATH, SEARCHED};
 use crate::geometry::polyline_length;
-use crate::machine::{At, Count, Cue, Explain, Num, Phase, Probe, Role, Subject, Timeline, View};
+use crate::machine::{At, Count, Cue, Explain, Fate, Num, Phase, Probe, Reached, Role, Subject, Timeline, View};
 use crate::search::{Outcome, PULLS, SEARCH_CODE, SearchEvent, Tug};
 
 static LOCATE: Phase = Phase {
@@ -275,6 +275,21 @@ impl Explain for Pathfinder {
         }
         view.total("Expanded", self.expanded());
         view.total("Sight tests", self.sight_tests());
+    }
+
+    fn reached(&self, event: &Event) -> Vec<Reached> {
+        let reached = |side: usize, event| {
+            let (kind, frame) = ([LEAF, "backward leaf"][side], self.volume().frame());
+            self.searches[side].reached(event, kind, |visit| frame.to_level(visit.place.point))
+        };
+        let node = match (*event, self.meeting) {
+            // It is not a step of either search that ends them, but their meeting.
+            (Event::Searched { side, event, .. }, _) => reached(side, event)
+                .map(|node| if node.fate == Fate::Arrived { Reached { fate: Fate::Taken, ..node } } else { node }),
+            (Event::Traced, Some((leaf, _))) => reached(0, SearchEvent::Arrived(leaf)),
+            _ => None,
+        };
+        node.into_iter().collect()
     }
 
     fn bytes(&self) -> usize {

@@ -1,5 +1,5 @@
 use super::{PathEvent, Pathfinder, Stage};
-use crate::machine::{Cue, Explain, Num, Probe, Subject, View};
+use crate::machine::{Cue, Explain, Num, Position, Probe, Reached, Subject, View};
 use crate::navmesh::Funnel;
 use crate::navmesh::corridor::CorridorSearch;
 use crate::navmesh::layers::TRIANGLE;
@@ -53,6 +53,18 @@ impl Explain for Pathfinder {
         }
         if self.is_done() {
             view.total("Length", Num(self.path().length()));
+        }
+    }
+
+    fn reached(&self, event: &PathEvent) -> Vec<Reached> {
+        match event {
+            PathEvent::Search(event) => {
+                let reached = self.search.reached(*event, TRIANGLE, |visit| visit.place.in_space());
+                let area = |triangle| self.mesh.triangle(triangle).map(Position::in_space).into();
+                reached.map(|node| Reached { area: area(node.subject.id), ..node }).into_iter().collect()
+            }
+            PathEvent::Polyanya(event) => self.polyanya.reached(event),
+            _ => Vec::new(),
         }
     }
 

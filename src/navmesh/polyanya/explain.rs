@@ -3,7 +3,8 @@ use glam::DVec2;
 use super::{Cone, Node, Polyanya, PolyanyaEvent as Event, Root};
 use crate::geometry::nearest_on_segment;
 use crate::machine::{
-    At, Branch, Count, Cue, Explain, Layer, Num, Phase, Probe, Role, Row, Sketch, Subject, Table, Tree, View,
+    At, Branch, Count, Cue, Explain, Fate, Layer, Num, Phase, Position, Probe, Reached, Role, Row, Sketch, Subject,
+    Table, Tree, View,
 };
 use crate::navmesh::layers::{CORNER, OPEN, PARENTS, PATH, SEARCHED, TRIANGLE};
 
@@ -93,6 +94,25 @@ impl Polyanya {
         view.variable("g, to the root", Num(g));
         view.variable("h, at least", Num(h));
         view.variable("f", Num(g + h));
+    }
+
+    fn root_subject(&self, root: u32) -> Subject {
+        self.root(root).vertex.map_or(Subject { kind: "start", id: 0 }, |id| Subject { kind: CORNER, id })
+    }
+
+    fn taken_root(&self, root: u32) -> Reached {
+        let Root { at, g, vertex, parent } = self.root(root);
+        let (subject, parent) = (self.root_subject(root), vertex.map(|_| self.root_subject(parent)));
+        let h = at.distance(self.ends[1].at);
+        Reached { subject, parent, fate: Fate::Taken, at: at.in_space(), area: Vec::new(), g, h }
+    }
+
+    fn reached_cone(&self, id: u32, fate: Fate) -> Option<Reached> {
+        let Node::Cone(cone) = self.nodes[id as usize] else { return None };
+        let ([left, right], (g, h)) = (self.interval_ends(cone), self.costs(Node::Cone(cone)));
+        let area = [self.root(cone.root).at, left, right].map(Position::in_space).into();
+        let (subject, parent) = (self.subject(id), Some(self.root_subject(cone.root)));
+        Some(Reached { subject, parent, fate, at: left.lerp(right, 0.5).in_space(), area, g, h })
     }
 
     fn show_open(&self, view: &mut View) {
@@ -222,6 +242,25 @@ impl Explain for Polyanya {
         if let Event::Blocked(triangle) = *event {
             self.mesh.light(&mut view.sketch, Role::Bad, triangle);
         }
+    }
+
+    fn reached(&self, event: &Event) -> Vec<Reached> {
+        let taken = match *event {
+            Event::Began | Event::Turned(_) => Some(self.taken_root(self.cone.root)),
+            Event::Took(id) => self.reached_cone(id, Fate::Taken),
+            Event::Finished if self.best.0.is_finite() => Some(Reached {
+                subject: Subject { kind: "goal", id: 0 },
+                parent: Some(self.root_subject(self.best.1)),
+                fate: Fate::Arrived,
+                at: self.ends[1].at.in_space(),
+                area: Vec::new(),
+                g: self.best.0,
+                h: 0.0,
+            }),
+            _ => None,
+        };
+        let newest = (0..self.nodes.len() as u32).rev().filter_map(|id| self.reached_cone(id, Fate::Opened));
+        taken.into_iter().chain(newest.take(self.opened(*event).len())).collect()
     }
 
     fn bytes(&self) -> usize {

@@ -2,7 +2,7 @@ use glam::DVec3;
 
 use super::{PathEvent as Event, Pathfinder};
 use crate::geometry::polyline_length;
-use crate::machine::{At, Count, Cue, Explain, Layer, Num, Phase, Probe, Role, Subject, View};
+use crate::machine::{At, Count, Cue, Explain, Layer, Num, Phase, Probe, Reached, Role, Subject, View};
 use crate::search::{Outcome, SEARCH_CODE, Tug};
 use crate::terrain::layers::{JAGGED, NODE, OPEN, PATH, SEARCHED};
 use crate::terrain::{Footing, Naive};
@@ -154,6 +154,12 @@ impl Explain for Pathfinder {
                 view.sketch.on(PATH).polyline(&self.drawn(&self.turns));
             }
         }
+    }
+
+    fn reached(&self, event: &Event) -> Vec<Reached> {
+        let Event::Searched(event) = *event else { return Vec::new() };
+        let nodes = self.ground().nodes();
+        self.search.reached(event, NODE, |visit| nodes[visit.node as usize].position).into_iter().collect()
     }
 
     fn bytes(&self) -> usize {
