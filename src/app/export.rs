@@ -1,6 +1,6 @@
 //! The Export dialog: what to write, and where.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Ui;
@@ -35,6 +35,18 @@ const PICTURES: [(Kind, &str, &str); 4] = [
 ];
 
 impl Kind {
+    /// A word for its file's name, so that the usual name is never that of the level which was imported.
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Viewport => "view",
+            Self::Window => "window",
+            Self::Figure => "figure",
+            Self::Animation => "animation",
+            Self::Data(Product::Trace, _) => "search",
+            Self::Data(product, _) => product.name(),
+        }
+    }
+
     fn ending(self) -> &'static str {
         match self {
             Self::Viewport | Self::Window => "png",
@@ -88,12 +100,15 @@ impl Exporter {
             self.writer.cancel();
         }
         if self.is_choosing {
+            // The step that is exported is the one that was on screen.
+            workspace.debugger().pause();
             let answer = sheet(ctx, "Export", 380.0, &["Export…", "Cancel"], |ui| self.form(ui, workspace));
             self.is_choosing = answer.is_none();
             self.dialog = (answer == Some(0)).then(|| {
-                let name = Path::new(&workspace.name()).with_extension(self.kind.unwrap_or_default().ending());
+                let kind = self.kind.unwrap_or_default();
                 let mut dialog = files::dialog("Export", &files::folder(workspace, prefs));
-                dialog.config_mut().default_file_name = name.to_string_lossy().into();
+                dialog.config_mut().default_file_name =
+                    format!("{}-{}.{}", files::stem(workspace), kind.noun(), kind.ending());
                 dialog.save_file();
                 dialog
             });

@@ -86,6 +86,12 @@ pub fn folder(workspace: &Workspace, prefs: &Prefs) -> PathBuf {
     near.and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned())).unwrap_or_default()
 }
 
+/// The document's name without its ending, and without what some systems forbid in a file's name.
+pub fn stem(workspace: &Workspace) -> String {
+    let name = workspace.name().replace(|letter| r#"/\:*?"<>|"#.contains(letter), "");
+    Path::new(&name).with_extension("").to_string_lossy().into()
+}
+
 /// A name from a dialog, with the ending added if it was left out.
 pub fn with_ending(path: PathBuf, ending: &str) -> Result<PathBuf, FileError> {
     if ending.rsplit('.').next() == Some(&formats::extension(&path)) {
@@ -145,7 +151,7 @@ impl Files {
 
     pub fn browse(&mut self, purpose: Purpose, workspace: &Workspace, prefs: &Prefs) {
         let folder = &folder(workspace, prefs);
-        let named = |extension| Path::new(&workspace.name()).with_extension(extension).to_string_lossy().into_owned();
+
         let mut dialog = match purpose {
             Purpose::Open => {
                 let is_known = |path: &Path| {
@@ -155,7 +161,7 @@ impl Files {
                     .add_file_filter("Levels and queries", std::sync::Arc::new(is_known))
                     .default_file_filter("Levels and queries")
             }
-            Purpose::SaveAs => dialog("Save as", folder).default_file_name(&named("ron")),
+            Purpose::SaveAs => dialog("Save as", folder).default_file_name(&format!("{}.ron", stem(workspace))),
         };
         if purpose == Purpose::Open {
             dialog.pick_file()
@@ -195,7 +201,7 @@ impl Files {
         if self.is_asking() {
             return;
         }
-        match workspace.document.watch() {
+        match workspace.document.watch(formats::open) {
             Some(DiskChange::Reloaded) => {
                 workspace.notices.say(format!("{} changed on disk, and was reloaded", workspace.name()))
             }
@@ -267,12 +273,17 @@ impl Files {
                     .for_each(|path| self.save_as(&path, workspace, prefs));
             }
             (Question::Changed { .. }, Some(1)) => {
-                workspace.document.reload().unwrap_or_else(|error| workspace.notices.error(error))
+                workspace.document.reload(formats::open).unwrap_or_else(|error| workspace.notices.error(error))
             }
             (Question::Recover(orphan), Some(0)) => {
-                *workspace = Workspace::new(self.recovery.adopt(*orphan), "Recovered".into())
+                let (document, missing) = self.recovery.adopt(*orphan);
+                *workspace = Workspace::new(document, "Recovered".into());
+                missing.into_iter().for_each(|error| workspace.notices.error(error));
             }
-            (Question::Recover(orphan), Some(1)) => orphan.discard(),
+            (Question::Recover(orphan), Some(1)) => {
+                orphan.discard();
+                self.offer_recovery();
+            }
             _ => self.after_saving = None,
         }
     }

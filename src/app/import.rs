@@ -76,6 +76,7 @@ impl Preview {
                 ui.allocate_ui_with_layout(vec2(LIST_WIDTH, height), egui::Layout::top_down(egui::Align::Min), |ui| {
                     ui.set_min_size(vec2(LIST_WIDTH, height));
                     self.settings(ui);
+                    ui.add_space(6.0);
                     self.list(ui);
                 });
                 ui.add_space(12.0);

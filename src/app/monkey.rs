@@ -144,7 +144,7 @@ fn let_loose(level: &Level, seed: u64) {
             monkey.catch_up();
             monkey.workspace.document.save_as(file).unwrap();
             assert_eq!(&read(file).scene, monkey.workspace.document.scene(), "{case}");
-            monkey.workspace.document.reload().unwrap();
+            monkey.workspace.document.reload(crate::formats::open).unwrap();
         }
     }
     assert!(monkey.workspace.document.undo_label().is_some(), "{case} edited nothing");

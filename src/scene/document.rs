@@ -26,13 +26,21 @@ struct Step {
 }
 
 /// Enough to tell that a file was written.
-type Stamp = Option<(SystemTime, u64)>;
+pub type Stamp = Option<(SystemTime, u64)>;
 
 fn stamp(path: &Path) -> Stamp {
     std::fs::metadata(path).ok().and_then(|file| Some((file.modified().ok()?, file.len())))
 }
 
 /// A level with a history. Its scene is always valid, so whatever is saved can be opened again.
+///
+/// ```
+/// let mut document = navlab::scene::Document::default();
+/// assert!(document.edit("Radius", |scene| scene.navmesh.radius = Some(2.0)));
+/// assert!(!document.edit("Radius", |scene| scene.navmesh.radius = Some(-1.0)));
+/// document.undo();
+/// assert!(!document.is_edited());
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     level: Level,
@@ -55,12 +63,15 @@ impl Document {
         Self { saved: level.clone(), level, path, saved_stamp: stamp, seen_stamp: stamp, ..Self::default() }
     }
 
-    /// Work that was never saved, on top of the file that it belongs in.
-    pub fn recovered(level: Level, path: Option<PathBuf>) -> Self {
-        let on_disk = path.as_deref().and_then(|path| Level::read(path).ok()).unwrap_or_default();
-        let mut document = Self::new(on_disk, path);
-        document.replace("Recover", level);
-        document
+    /// Puts work that was never saved on top of it, as an edit. `stamp` is that of the file that the work began from.
+    pub fn recover(&mut self, level: Level, stamp: Stamp) {
+        self.replace("Recover", level);
+        self.saved_stamp = stamp;
+    }
+
+    /// Its file's stamp when it was opened or saved.
+    pub fn stamp(&self) -> Stamp {
+        self.saved_stamp
     }
 
     /// The level as it is now.
@@ -169,7 +180,7 @@ impl Document {
     }
 
     /// Looks at the file, and follows a change to it unless that would lose edits. Each change is reported once.
-    pub fn watch(&mut self) -> Option<DiskChange> {
+    pub fn watch(&mut self, read: impl FnOnce(&Path) -> Result<Level, FileError>) -> Option<DiskChange> {
         let now = self.path().and_then(stamp)?;
         if self.seen_stamp.replace(now) == Some(now) {
             return None;
@@ -177,14 +188,14 @@ impl Document {
         Some(if self.is_edited() {
             DiskChange::Conflict
         } else {
-            self.reload().map_or_else(DiskChange::Unreadable, |()| DiskChange::Reloaded)
+            self.reload(read).map_or_else(DiskChange::Unreadable, |()| DiskChange::Reloaded)
         })
     }
 
-    /// Reads the file again, as an edit that can be undone.
-    pub fn reload(&mut self) -> Result<(), FileError> {
+    /// Reads the file again, as an edit that can be undone. `read` is [`Level::read`], or one that also loads meshes.
+    pub fn reload(&mut self, read: impl FnOnce(&Path) -> Result<Level, FileError>) -> Result<(), FileError> {
         let Some(path) = self.path() else { return Ok(()) };
-        let (stamp, level) = (stamp(path), Level::read(path)?);
+        let (stamp, level) = (stamp(path), read(path)?);
         self.replace("Reload", level);
         (self.saved, self.saved_stamp, self.seen_stamp) = (self.level.clone(), stamp, stamp);
         Ok(())

@@ -68,15 +68,20 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     read().map_err(|error| FileError::new(error).in_file(path))
 }
 
-/// Reads a text file: UTF-8, or what its byte-order mark says.
+/// Reads a text file: UTF-8, or what its byte-order mark says. Its lines end in `\n`, however they were saved.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
     match encoding_rs::UTF_8.decode(&read_bytes(path)?) {
-        (text, _, false) => Ok(text.into_owned()),
+        (text, _, false) => Ok(with_plain_line_ends(&text)),
         (text, _, true) => {
             let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             Err(FileError::new("this is not UTF-8 text").at_byte(&text, offset).in_file(path))
         }
     }
+}
+
+/// The same text with `\n` for each `\r\n` or `\r`.
+pub fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Writes a file beside its place and then moves it there, so that a failure leaves the old one whole.

@@ -6,6 +6,16 @@ use std::sync::Arc;
 use super::{Assets, Comments, FileError, Scene, read_text, text, write_atomically};
 
 /// All that a lab needs to work. A clone is cheap.
+///
+/// ```
+/// use navlab::glam::dvec3;
+/// use navlab::scene::{Lab, Level};
+///
+/// let level = Level::parse("(version: 1, plan: (bounds: (min: (0, 0), max: (20, 20))))", "yard.ron".as_ref())?;
+/// let mut router = Lab::Navmesh.study().router(&level)?;
+/// assert_eq!(router.route(dvec3(1.0, 0.0, 1.0), dvec3(4.0, 0.0, 5.0), u64::MAX).length(), 5.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Level {
     /// The scene.

@@ -32,8 +32,8 @@ use serde_with::skip_serializing_none;
 
 pub use assets::Assets;
 pub use comments::Comments;
-pub use document::{DiskChange, Document};
-pub use file::{FileError, read_bytes, read_text, write_atomically};
+pub use document::{DiskChange, Document, Stamp};
+pub use file::{FileError, read_bytes, read_text, with_plain_line_ends, write_atomically};
 pub use keep::{Bookmark, Check, Point, Viewpoint};
 pub use lab::{Lab, LabError, Moment, Overrides, Router, Simulation, Study, Tracked};
 pub use level::Level;

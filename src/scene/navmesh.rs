@@ -153,6 +153,9 @@ impl Study for NavmeshStudy {
         let mut sketch = Sketch::default();
         if let Some(finder) = timeline.result::<Pathfinder>() {
             sketch.ends(level.scene.navmesh.ends(finder.mesh()));
+            if level.scene.plan().mesh.is_some() {
+                sketch.include(&Arc::new(finder.mesh().survey()));
+            }
         }
         sketch
     }

@@ -63,16 +63,36 @@ fn comments_stay_on_their_items_through_edits_and_come_back_with_undo() {
 #[test]
 fn a_change_on_disk_is_followed_but_never_over_unsaved_edits() {
     let (_folder, path, mut document) = on_disk();
-    assert_eq!(document.watch(), None);
+    assert_eq!(document.watch(Level::read), None);
     fs::write(&path, TYPED.replace("0.5", "0.75")).unwrap();
-    assert_eq!((document.watch(), document.scene().navmesh.radius), (Some(DiskChange::Reloaded), Some(0.75)));
+    assert_eq!(
+        (document.watch(Level::read), document.scene().navmesh.radius),
+        (Some(DiskChange::Reloaded), Some(0.75))
+    );
 
     fs::write(&path, "Scene(").unwrap();
-    assert!(matches!(document.watch(), Some(DiskChange::Unreadable(_))));
+    assert!(matches!(document.watch(Level::read), Some(DiskChange::Unreadable(_))));
     document.edit("Radius", |scene| scene.navmesh.radius = Some(2.0));
     fs::write(&path, TYPED).unwrap();
-    assert_eq!((document.watch(), document.watch()), (Some(DiskChange::Conflict), None));
+    assert_eq!((document.watch(Level::read), document.watch(Level::read)), (Some(DiskChange::Conflict), None));
     assert!(document.is_stale() && document.scene().navmesh.radius == Some(2.0));
+}
+
+#[test]
+fn of_two_windows_on_one_file_the_second_to_save_is_warned_even_after_a_crash() {
+    let (_folder, path, mut first) = on_disk();
+    let open = || Document::new(Level::read(&path).unwrap(), Some(path.clone()));
+    let mut second = open();
+    second.edit("Move", |scene| nudge(scene, 0));
+    first.edit("Radius", |scene| scene.navmesh.radius = Some(0.125));
+    first.save_as(&path).unwrap();
+    assert!(second.is_stale() && !first.is_stale());
+
+    let mut recovered = open();
+    recovered.recover(second.level().clone(), second.stamp());
+    assert!(recovered.is_stale() && recovered.scene() == second.scene());
+    recovered.undo();
+    assert_eq!(recovered.scene(), first.scene());
 }
 
 #[test]

@@ -28,7 +28,7 @@ impl Question {
                 if *saving { ["Save as…", "Overwrite", "Cancel"] } else { ["Save as…", "Reload", "Keep mine"] },
             ),
             Self::Recover(orphan) => {
-                let name = orphan.path.as_ref().map_or("a new scene".into(), |path| path.display().to_string());
+                let name = orphan.path().map_or("a new scene".into(), |path| path.display().to_string());
                 let text = format!("navlab ended before your edits to {name} were saved.");
                 ("Recover unsaved work?", text, ["Recover", "Discard", "Not now"])
             }

@@ -52,7 +52,13 @@ impl Browser {
         let frame = egui::Frame::popup(&ctx.style()).inner_margin(20);
         let modal = egui::Modal::new("gallery".into()).frame(frame).show(ctx, |ui| {
             ui.set_width(columns as f32 * card + 12.0);
-            ui.heading("Gallery");
+            ui.horizontal(|ui| {
+                ui.heading("Gallery");
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                    let close = egui::Button::new(egui_phosphor::regular::X).frame(false);
+                    self.is_open = !ui.add(close).on_hover_text("Close  (Esc)").clicked();
+                });
+            });
             let labs = Lab::ALL.map(|lab| (Some(lab), lab.title(), ""));
             let mut lab = Some(self.lab);
             widgets::segmented(ui, &mut lab, None, &[&[(None, "All", "")], &labs[..]].concat());
@@ -60,7 +66,7 @@ impl Browser {
             let area = egui::ScrollArea::vertical().id_salt(self.lab.map(Lab::name)).auto_shrink(false);
             area.min_scrolled_height(room.y).max_height(room.y).show(ui, |ui| self.cards(ui, columns)).inner
         });
-        self.is_open = modal.inner.is_none() && !modal.should_close();
+        self.is_open &= modal.inner.is_none() && !modal.should_close();
         modal.inner
     }
 
