@@ -8,6 +8,7 @@ use clap::CommandFactory;
 /// Print a script that completes navlab's commands in a shell
 #[derive(clap::Args)]
 pub(super) struct Completions {
+    /// The shell to write it for
     shell: clap_complete::Shell,
 }
 

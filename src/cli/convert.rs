@@ -20,7 +20,7 @@ pub(super) struct Convert {
     #[arg(long, value_parser = PossibleValuesParser::new(Product::ALL.map(Product::name)))]
     what: Option<String>,
     /// A heat map's time in the simulation [default: 5]
-    #[arg(long, value_name = "S")]
+    #[arg(long, value_name = "S", value_parser = super::seconds, allow_negative_numbers = true)]
     seconds: Option<f64>,
     #[command(flatten)]
     options: LevelOptions,
@@ -38,7 +38,7 @@ impl Convert {
         };
         ensure!(self.seconds.is_none() || product == Some(Product::HeatMap), "--seconds is for a heat map");
         let Some(product) = product else { return Ok(level.write(&self.output)?) };
-        super::spare(&self.input, &self.output)?;
+        super::spare_level(&self.input, &level, &self.output)?;
         watched(|progress| {
             let shown = self.seconds.map(|seconds| {
                 let mut timeline = lab.study().timeline(&level, progress)?;

@@ -4,6 +4,7 @@ mod audit;
 mod check;
 mod completions;
 mod convert;
+mod examples;
 mod options;
 mod path;
 mod render;
@@ -20,25 +21,12 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::machine::Progress;
+use crate::scene::Level;
 use options::LevelOptions;
-
-const EXAMPLES: &str = "\
-Examples:
-  navlab                                        open the gallery
-  navlab level.ron                              open a scene, or any level that can be imported
-  navlab path level.ron --from -3,4 --to 80,20  find a path
-  navlab path city.map --queries city.map.scen --json
-  navlab audit level.ron --max-excess 5         find the worst paths, and fail if one is 5% too long
-  navlab trace level.ron --algorithm astar-edge
-  navlab render level.ron --step 120 --out figure.svg
-  navlab convert town.tmx town.ron --solid Walls
-  navlab convert level.ron navmesh.obj
-
-Exit codes: 0 done (unreachable is an answer), 1 an expectation failed, 2 bad input or usage.";
 
 /// Watch, step and rewind game-navigation algorithms on your own level.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(version, after_help = examples::NAVLAB, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -50,13 +38,21 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(after_help = examples::CHECK)]
     Check(check::Check),
+    #[command(after_help = examples::PATH)]
     Path(path::FindPaths),
+    #[command(after_help = examples::SIMULATE)]
     Simulate(simulate::Simulate),
+    #[command(after_help = examples::AUDIT)]
     Audit(audit::RunAudit),
+    #[command(after_help = examples::CONVERT)]
     Convert(convert::Convert),
+    #[command(after_help = examples::RENDER)]
     Render(render::Render),
+    #[command(after_help = examples::TRACE)]
     Trace(trace::Trace),
+    #[command(after_help = examples::COMPLETIONS)]
     Completions(completions::Completions),
 }
 
@@ -131,4 +127,18 @@ fn spare(input: &Path, output: &Path) -> Result<()> {
     let is_same = output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output));
     anyhow::ensure!(!is_same, "{}: this would overwrite the level itself", output.display());
     Ok(())
+}
+
+/// The same, for the level's own file and for those that it refers to.
+fn spare_level(input: &Path, level: &Level, output: &Path) -> Result<()> {
+    for file in level.scene.space().solids.iter().filter_map(|body| body.shape.file()) {
+        spare(&level.folder.join(file), output)?;
+    }
+    spare(input, output)
+}
+
+/// A time in a simulation.
+fn seconds(text: &str) -> Result<f64, String> {
+    const WEEK: f64 = 7.0 * 24.0 * 3600.0;
+    text.parse().ok().filter(|seconds| (0.0..=WEEK).contains(seconds)).ok_or(format!("a time is from 0 to {WEEK}"))
 }

@@ -50,8 +50,8 @@ pub(super) struct LevelOptions {
     /// The lab to use
     #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Lab::ALL.map(Lab::name)).try_map(lab_called))]
     lab: Option<Lab>,
-    /// Navmesh: shortest, polyanya, astar-centroid, astar-midpoint, astar-edge. Flight: astar, theta, lazy-theta, astar-post
-    #[arg(long, value_name = "NAME")]
+    /// One of the lab's algorithms
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = algorithms())]
     algorithm: Option<String>,
     /// The start
     #[arg(long, value_name = "X,Y[,Z]", allow_hyphen_values = true)]
@@ -65,8 +65,8 @@ pub(super) struct LevelOptions {
     /// The side of a cell or voxel
     #[arg(long, allow_negative_numbers = true)]
     cell: Option<f64>,
-    /// Flight: octree or grid
-    #[arg(long, value_name = "KIND")]
+    /// Flight: how space is divided
+    #[arg(long, value_name = "KIND", ignore_case = true, value_parser = ["octree", "grid"])]
     volume: Option<String>,
     /// Flight: the weight of the heuristic
     #[arg(long, allow_negative_numbers = true)]
@@ -102,6 +102,17 @@ struct ImportOptions {
     /// PNG: outline each pixel exactly [default: up to 128 pixels a side]
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
     keep_pixels: Option<bool>,
+}
+
+/// Those of every lab, for the help and for completions.
+fn algorithms() -> PossibleValuesParser {
+    let mut names = Vec::new();
+    for name in Lab::ALL.into_iter().flat_map(|lab| lab.study().algorithms()) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    PossibleValuesParser::new(names)
 }
 
 fn lab_called(name: String) -> Result<Lab, &'static str> {

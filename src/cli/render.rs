@@ -24,10 +24,10 @@ pub(super) struct Render {
     #[arg(long, value_name = "N")]
     step: Option<u64>,
     /// The time to show in a simulation, or the time at which a GIF of one ends
-    #[arg(long, value_name = "S", conflicts_with = "step")]
+    #[arg(long, value_name = "S", value_parser = super::seconds, allow_negative_numbers = true, conflicts_with = "step")]
     seconds: Option<f64>,
     /// GIF: the time at which it begins
-    #[arg(long, value_name = "S", requires = "seconds")]
+    #[arg(long, value_name = "S", value_parser = super::seconds, allow_negative_numbers = true, requires = "seconds")]
     start: Option<f64>,
     /// GIF: the steps to show, thinned out to 240 frames [default: all, or the first 5 s of a simulation]
     #[arg(long, value_name = "FIRST..LAST", value_parser = steps, conflicts_with_all = ["step", "seconds"])]
@@ -70,7 +70,7 @@ impl Render {
         let is_animated = self.steps.is_some() || self.start.is_some() || self.fps.is_some();
         ensure!(ending == "gif" || !is_animated, "--steps, --start and --fps are for a .gif");
         ensure!(ending != "gif" || self.step.is_none(), "a .gif takes --steps FIRST..LAST, not --step");
-        super::spare(&self.file, &self.out)?;
+        super::spare_level(&self.file, &level, &self.out)?;
         let photo = |take| Photo {
             path: self.out.clone(),
             title: self.file.file_name().unwrap_or_default().to_string_lossy().into(),

@@ -3,14 +3,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::{LevelOptions, progress_bar};
 use crate::scene::{Simulation, Tracked, write_atomically};
 
 const SAMPLES_PER_SECOND: f64 = 10.0;
-const MAX_SECONDS: f64 = 7.0 * 24.0 * 3600.0;
 
 /// Run the lab's simulation
 #[derive(clap::Args)]
@@ -18,7 +17,7 @@ pub(super) struct Simulate {
     /// A scene, or any level that can be imported
     file: PathBuf,
     /// How long to simulate
-    #[arg(long, value_name = "S", default_value_t = 10.0, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", default_value_t = 10.0, value_parser = super::seconds, allow_negative_numbers = true)]
     seconds: f64,
     /// Write time,id,role,x,y,z for every agent, ten times a second
     #[arg(long, value_name = "OUT.csv")]
@@ -32,8 +31,8 @@ pub(super) struct Simulate {
 
 impl Simulate {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
-        ensure!((0.0..=MAX_SECONDS).contains(&self.seconds), "--seconds must be from 0 to {MAX_SECONDS}");
         let level = self.options.open(&self.file)?;
+        self.tracks.iter().try_for_each(|tracks| super::spare_level(&self.file, &level, tracks))?;
         let lab = level.scene.lab();
         let mut simulation =
             lab.study().simulation(&level).with_context(|| format!("{}, in the {lab} lab", self.file.display()))?;

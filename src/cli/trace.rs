@@ -35,7 +35,7 @@ impl Trace {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
         let level = self.options.open(&self.file)?;
         if let Some(file) = &self.out {
-            super::spare(&self.file, file)?;
+            super::spare_level(&self.file, &level, file)?;
             return Ok(watched(|progress| Product::Trace.write(&level, None, file, progress))?);
         }
         let timeline = watched(|progress| level.scene.lab().study().timeline(&level, progress));

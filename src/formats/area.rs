@@ -50,10 +50,7 @@ impl Area {
 
     /// The boxes and rings, as an obstacle for each connected piece.
     pub fn merged(&self) -> Result<Vec<Arc<Obstacle>>, FileError> {
-        if 4 * self.boxes.len() + self.rings.iter().map(Vec::len).sum::<usize>() > Plan::MAX_POINTS {
-            let limit = Plan::MAX_POINTS;
-            return Err(FileError::new(format!("its outlines would have more than the limit of {limit} points")));
-        }
+        allow(4 * self.boxes.len() + self.rings.iter().map(Vec::len).sum::<usize>())?;
         let boxes = self.boxes.iter().map(|cell| cell.corners().to_vec());
         Ok(Obstacle::united(&boxes.chain(self.rings.iter().cloned()).collect::<Vec<_>>()))
     }
@@ -67,6 +64,15 @@ impl Area {
         rings.push(all.corners().to_vec());
         Ok(Obstacle::united(&rings))
     }
+}
+
+/// Refuses outlines of too many points, before the memory for them is taken.
+pub(super) fn allow(points: usize) -> Result<(), FileError> {
+    const LIMIT: usize = Plan::MAX_POINTS;
+    if points > LIMIT {
+        return Err(FileError::new(format!("its outlines would have more than the limit of {LIMIT} points")));
+    }
+    Ok(())
 }
 
 /// The solid areas, and all that lies outside the walkable ones if there are any.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, UVec2};
 
-use super::area::Area;
+use super::area::{self, Area};
 use super::lines::Words;
 use crate::geometry::Bounds2;
 use crate::scene::{FileError, Obstacle, Plan};
@@ -60,15 +60,17 @@ pub fn trace_cells(
     origin: DVec2,
     cell: DVec2,
 ) -> Result<Vec<Arc<Obstacle>>, FileError> {
-    let mut area = Area::default();
+    let (mut area, mut points) = (Area::default(), 0);
     for (y, row) in blocked.chunks(width.max(1)).enumerate() {
         let (mut x, corner) = (0, |x: usize, y: usize| origin + DVec2::new(x as f64, y as f64) * cell);
         for run in row.chunk_by(|a, b| a == b) {
             if run[0] {
+                points += 4;
                 area.add_box(Bounds2 { min: corner(x, y), max: corner(x + run.len(), y + 1) });
             }
             x += run.len();
         }
+        area::allow(points)?;
     }
     area.merged()
 }

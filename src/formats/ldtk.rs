@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2, dvec2};
 use serde::Deserialize;
 
 use super::area::Area;
-use super::parts::{Gathered, Hint, NO_CLUE, Part, choose_level, clue_in};
+use super::parts::{Clue, Gathered, Hint, NO_CLUE, Part, choose_level, clue_in};
 use super::{extension, read_json};
 use crate::geometry::{Bounds2, Shape};
 use crate::scene::{FileError, Obstacle};
@@ -164,22 +164,26 @@ impl Layer {
         Ok(())
     }
 
-    /// Tiles are a picture and entities are mostly markers, so neither counts unless it is named as solid.
+    /// Tiles are a picture, and an entity called `SecretWall` comes and goes in the game. So even a solid name makes
+    /// them solid only where nothing else is, unless it is the name of the entities' layer.
     fn gather_the_rest(&self, gathered: &mut Gathered<Area>) {
         if !self.grid_tiles.is_empty() {
-            let clue = clue_in([&*self.name]).map_or(NO_CLUE, |(hint, evidence)| match hint {
-                Hint::Solid => (Hint::Likely, evidence),
-                _ => (hint, evidence),
-            });
+            let clue = clue_in([&*self.name]).map_or(NO_CLUE, doubted);
             let area = gathered.add(Part::new(&self.name, self.grid_tiles.len(), "tile", clue));
             self.grid_tiles.iter().for_each(|tile| area.add_box(self.cell_at(tile.px.as_dvec2())));
         }
         for entity in &self.entity_instances {
-            let clue = clue_in([&*entity.name, &self.name]).unwrap_or((Hint::Open, ""));
+            let own = clue_in([&*entity.name]).map(doubted);
+            let clue = own.filter(|own| own.0 == Hint::Open).or(clue_in([&*self.name])).or(own);
+            let clue = clue.unwrap_or((Hint::Open, ""));
             let size = dvec2(entity.width, entity.height);
             let center = self.cell_at(entity.px).min + (0.5 - entity.pivot) * size;
             let part = Part::new(format!("{}/{}", self.name, entity.name), 1, "object", clue);
             gathered.add(part).objects.push(Obstacle::new(Shape::Rect { center, size, angle: None }));
         }
     }
+}
+
+fn doubted((hint, evidence): Clue) -> Clue {
+    if hint == Hint::Solid { (Hint::Likely, "") } else { (hint, evidence) }
 }

@@ -21,6 +21,14 @@ pub struct Query {
 }
 
 /// The queries of one file.
+///
+/// ```
+/// let folder = tempfile::tempdir()?;
+/// let file = folder.path().join("queries.csv");
+/// std::fs::write(&file, "From X;From Y;To X;To Y\r\n1,5;2;30;40\r\n")?;
+/// assert_eq!(navlab::formats::QuerySet::read(&file)?.queries[0].from.x, 1.5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct QuerySet {
     /// In the file's order.
@@ -43,6 +51,8 @@ impl QuerySet {
             "3dscen" => scenario(&text, true),
             _ => table(&text),
         };
+        let set =
+            set.and_then(|set| if set.queries.is_empty() { Err(FileError::new("it has no queries")) } else { Ok(set) });
         set.map_err(|error| error.in_file(path))
     }
 
@@ -65,10 +75,11 @@ impl Query {
 
 fn number(word: &str, what: &str, line: usize) -> Result<f64, FileError> {
     let value = word.parse().ok().filter(|value: &f64| value.abs() <= MAX_COORDINATE);
-    value.ok_or_else(|| {
-        FileError::new(format!("{what} must be a number within {MAX_COORDINATE:e} of 0, not `{word:.40}`"))
-            .on_line(line)
-    })
+    let cause = || match word {
+        "" => format!("{what} is empty"),
+        _ => format!("{what} must be a number within {MAX_COORDINATE:e} of 0, not `{word:.40}`"),
+    };
+    value.ok_or_else(|| FileError::new(cause()).on_line(line))
 }
 
 /// A version line, and in 3D the map's name, then a query a line.

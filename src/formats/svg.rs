@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Write};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::heat_map;
 use crate::geometry::Bounds2;
 use crate::machine::{HeatMap, Layer, Marks, Position};
 use crate::picture::{Color, Style, Theme};
@@ -104,16 +106,12 @@ impl Page<'_> {
     }
 
     fn heat_map(&mut self, map: &HeatMap, opacity: f32) -> fmt::Result {
-        let cell = map.bounds.size() / DVec2::new(map.width as f64, (map.values.len() / map.width.max(1)) as f64);
-        for (index, value) in map.values.iter().enumerate() {
-            let color = Color::of_heat(*value, map.range).faded(opacity);
-            if color.0[3] > 0 {
-                let min = map.bounds.min + DVec2::new((index % map.width) as f64, (index / map.width) as f64) * cell;
-                let corners = Bounds2 { min, max: min + cell }.corners().map(|at| self.place(at.in_space()));
-                self.path([corners], format_args!(r#"{} shape-rendering="crispEdges""#, Paint("fill", color)))?;
-            }
-        }
-        Ok(())
+        let mut png = Vec::new();
+        heat_map::write_png(map, &mut png).map_err(|_| fmt::Error)?;
+        let (at, size) = (self.place(map.bounds.min.in_space()), map.bounds.size() * self.scale);
+        let place = format!(r#"x="{:.2}" y="{:.2}" width="{:.2}" height="{:.2}""#, at.x, at.y, size.x, size.y);
+        let look = format!(r#"opacity="{opacity:.2}" preserveAspectRatio="none" image-rendering="optimizeSpeed""#);
+        writeln!(self.svg, r#"<image {place} {look} href="data:image/png;base64,{}"/>"#, BASE64_STANDARD.encode(png))
     }
 
     fn areas(&mut self, style: Style, layer: Layer, marks: &Marks) -> fmt::Result {

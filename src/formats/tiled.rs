@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2, dvec2};
 use tiled::{ChunkData, Layer, LayerTile, LayerType, Object, Orientation, Properties, PropertyValue, TileLayer};
 
-use super::area::Area;
+use super::area::{self, Area};
 use super::parts::{Clue, Gathered, Hint, NO_CLUE, Part, clue_in, hint_in};
 use super::report;
 use crate::geometry::Bounds2;
@@ -27,7 +27,7 @@ pub(super) fn read(path: &Path, progress: &Progress) -> Result<(Bounds2, Gathere
         return Err(FileError::new(format!("{} maps are not supported, only orthogonal ones", map.orientation)));
     }
     let cell = dvec2(map.tile_width.into(), map.tile_height.into());
-    let mut reader = Reader { cell, gathered: Gathered::default(), progress };
+    let mut reader = Reader { cell, gathered: Gathered::default(), points: 0, progress };
     map.layers().try_for_each(|layer| reader.layer(layer, &Inherited::default()))?;
     // An infinite map's own width and height mean nothing.
     let drawn = || reader.gathered.contents.iter().map(Area::bounds).reduce(Bounds2::union);
@@ -111,6 +111,8 @@ impl Kind {
 struct Reader<'a> {
     cell: DVec2,
     gathered: Gathered<Area>,
+    /// The points of the tile shapes that have been placed. A small file can repeat one millions of times.
+    points: usize,
     progress: &'a Progress,
 }
 
@@ -120,14 +122,14 @@ impl Reader<'_> {
         report(self.progress, format!("Reading the layer {}", own.name))?;
         match layer.layer_type() {
             LayerType::Group(group) => group.layers().try_for_each(|layer| self.layer(layer, &own))?,
-            LayerType::Tiles(tiles) => self.tiles(tiles, &own),
-            LayerType::Objects(objects) => objects.objects().for_each(|object| self.object(object, &own)),
+            LayerType::Tiles(tiles) => self.tiles(tiles, &own)?,
+            LayerType::Objects(objects) => objects.objects().try_for_each(|object| self.object(object, &own))?,
             LayerType::Image(_) => {}
         }
         Ok(())
     }
 
-    fn tiles(&mut self, tiles: TileLayer, layer: &Inherited) {
+    fn tiles(&mut self, tiles: TileLayer, layer: &Inherited) -> Result<(), FileError> {
         let mut kinds: [(Area, usize, Option<Clue>); 4] = Default::default();
         let mut known = HashMap::new();
         for (at, tile) in placed(&tiles) {
@@ -140,7 +142,11 @@ impl Reader<'_> {
             let (area, count, kind_clue) = &mut kinds[*kind as usize];
             (*count, *kind_clue) = (*count + 1, *clue);
             match kind {
-                Kind::Shaped => shape.add_in_cell(Bounds2 { min, max }, [tile.flip_d, tile.flip_h, tile.flip_v], area),
+                Kind::Shaped => {
+                    self.points += shape.points();
+                    area::allow(self.points)?;
+                    shape.add_in_cell(Bounds2 { min, max }, [tile.flip_d, tile.flip_h, tile.flip_v], area);
+                }
                 _ => area.add_box(Bounds2 { min, max }),
             }
         }
@@ -149,19 +155,22 @@ impl Reader<'_> {
             let name = if is_mixed { format!("{}/{kind}", layer.name) } else { layer.name.clone() };
             self.gathered.add(Part::new(name, count, "tile", layer.weigh(clue, NO_CLUE))).append(area);
         }
+        Ok(())
     }
 
-    fn object(&mut self, object: Object, layer: &Inherited) {
+    fn object(&mut self, object: Object, layer: &Inherited) -> Result<(), FileError> {
         let (mut area, mut tile_clue) = (Area::default(), None);
         if let Some(tile) = object.get_tile() {
             let shape = TileShape::of(tile.get_tileset(), tile.id());
             tile_clue = tile.get_tile().and_then(|tile| Kind::of(&tile, &shape).1);
+            self.points += shape.points();
+            area::allow(self.points)?;
             shape.add_as_object(&object, layer.offset, [tile.flip_d, tile.flip_h, tile.flip_v], &mut area);
         } else if let Some(shape) = shapes::of_object(&object, layer.offset) {
             let name = Some(object.name.clone()).filter(|name| !name.is_empty());
             area.objects.push(Arc::new(Obstacle { shape, name, height: None }));
         } else {
-            return;
+            return Ok(());
         }
         let labels = [&*object.user_type, &object.name];
         let own = (!object.visible).then_some(HIDDEN).or(clue_of(&object.properties)).or(clue_in(labels)).or(tile_clue);
@@ -176,6 +185,7 @@ impl Reader<'_> {
         };
         let name: Vec<_> = [&*layer.name, labels[0], labels[1], kind].into_iter().filter(|it| !it.is_empty()).collect();
         self.gathered.add(Part::new(name.join("/"), 1, "object", clue)).append(area);
+        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::Surface;
 use crate::formats::parts::Gathered;
 use crate::geometry::{edges, orient};
-use crate::scene::FileError;
+use crate::scene::{FileError, with_plain_line_ends};
 
 /// The object whose lines are edges that cannot be crossed.
 pub const BARRIERS: &str = "barriers";
@@ -14,7 +14,7 @@ const MAX_CONCAVE: usize = 200;
 
 pub fn read(bytes: &[u8]) -> Result<Gathered<Surface>, FileError> {
     // Only names and comments can be other than ASCII, so a stray byte is no reason to refuse the file.
-    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    let text = with_plain_line_ends(&encoding_rs::UTF_8.decode(bytes).0);
     let (mut rest, options) = (text.as_bytes(), tobj::LoadOptions { ignore_points: true, ..Default::default() });
     let (models, _) = tobj::load_obj_buf(&mut rest, &options, |_| Ok(Default::default())).map_err(|error| {
         let line = text.as_bytes()[..text.len() - rest.len()].trim_ascii_end().split(|byte| *byte == b'\n').count();

@@ -27,11 +27,12 @@ fn read_header(header: &str) -> Result<Bounds3, FileError> {
     let size = triple(&mut words, "the map's size")?;
     let bounds = Bounds3 { min: DVec3::ZERO, max: size.as_dvec3() };
     if size.min_element() == 0 || Frame::new(bounds, 0.0, 1.0).is_err() {
-        return Err(FileError::new(format!("a map of {size} voxels is empty or too large")));
+        return Err(FileError::new(format!("a map of {size} voxels is empty, or past the limit of a volume's cells")));
     }
     Ok(bounds)
 }
 
 fn triple(words: &mut Words, what: &str) -> Result<UVec3, FileError> {
-    Ok(UVec3::new(words.read(what)?, words.read(what)?, words.read(what)?))
+    let triple = UVec3::new(words.read(what)?, words.read(what)?, words.read(what)?);
+    words.next().map_or(Ok(triple), |word| Err(words.error(format!("`{word:.40}` comes after the three numbers"))))
 }

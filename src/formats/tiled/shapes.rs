@@ -87,6 +87,11 @@ impl<'map> TileShape<'map> {
         self.rings.is_empty()
     }
 
+    /// Its points. One box does not count, since it mostly merges with its neighbours.
+    pub fn points(&self) -> usize {
+        if matches!(&self.rings[..], [ring] if is_box(ring)) { 0 } else { self.rings.iter().map(Vec::len).sum() }
+    }
+
     /// Adds the tile of a layer. Its picture stands on the bottom left corner of its cell.
     pub fn add_in_cell(&self, cell: Bounds2, flips: [bool; 3], area: &mut Area) {
         let size = match self.tileset.tile_render_size {
@@ -143,9 +148,12 @@ impl<'map> TileShape<'map> {
             if map_from_tile.matrix2.determinant() < 0.0 {
                 ring.reverse();
             }
-            let bounds = Bounds2::around(ring.iter().copied());
-            let is_box = ring.len() == 4 && bounds.corners().iter().all(|corner| ring.contains(corner));
-            if is_box && signed_area(&ring) > 0.0 { area.add_box(bounds) } else { area.rings.push(ring) }
+            if is_box(&ring) { area.add_box(Bounds2::around(ring)) } else { area.rings.push(ring) }
         }
     }
+}
+
+fn is_box(ring: &[DVec2]) -> bool {
+    let corners = Bounds2::around(ring.iter().copied()).corners();
+    ring.len() == 4 && corners.iter().all(|corner| ring.contains(corner)) && signed_area(ring) > 0.0
 }

@@ -60,7 +60,15 @@ impl tiled::ResourceReader for Files<'_> {
         }
         let mut xml = quick_xml::Reader::from_str(&text);
         xml.expand_empty_elements(true);
-        let mut copy = Vetting { files: self, out: Vec::new(), depth: 0, is_infinite: false, cells: None, data: None };
+        let mut copy = Vetting {
+            files: self,
+            out: Vec::new(),
+            depth: 0,
+            opened: None,
+            is_infinite: false,
+            cells: None,
+            data: None,
+        };
         match copy.all(&mut xml) {
             Ok(()) => Ok(Cursor::new(copy.out)),
             Err(cause) => Err(FileError::new(cause).at_byte(&text, xml.buffer_position()).in_file(path)),
@@ -82,6 +90,8 @@ struct Vetting<'a, 'b> {
     files: &'a mut Files<'b>,
     out: Vec<u8>,
     depth: usize,
+    /// Where the contents of the latest element begin in the copy, until an element ends.
+    opened: Option<usize>,
     is_infinite: bool,
     /// The size of the tile layer or chunk that is open.
     cells: Option<u64>,
@@ -104,8 +114,26 @@ impl Vetting<'_, '_> {
                     _ => Some(event),
                 },
             };
-            event.map(|event| quick_xml::Writer::new(&mut self.out).write_event(event)).transpose()?;
+            if let Some(event) = event {
+                self.pass_on(event)?;
+            }
         }
+    }
+
+    /// An element with nothing in it is written as `<a/>`. Of `<tileset source=".."></tileset>` or `<point></point>`
+    /// the crate takes the end for that of the parent, and silently drops all that follows.
+    fn pass_on(&mut self, event: Event) -> Fallible {
+        let opened = self.opened.take_if(|_| matches!(event, Event::End(_)));
+        if let Some(opened) = opened.filter(|opened| self.out[*opened..].trim_ascii().is_empty()) {
+            self.out.truncate(opened - ">".len());
+            self.out.extend(b"/>");
+        } else if !matches!(event, Event::Comment(_)) {
+            quick_xml::Writer::new(&mut self.out).write_event(&event)?;
+            if let Event::Start(_) = event {
+                self.opened = Some(self.out.len());
+            }
+        }
+        Ok(())
     }
 
     /// Returns the element to pass on, if any.
@@ -116,6 +144,9 @@ impl Vetting<'_, '_> {
         }
         for name in ["x", "y", "width", "height", "rotation", "offsetx", "offsety", "tilewidth", "tileheight"] {
             number(&element, name)?;
+        }
+        for coordinate in text(&element, "points")?.split([',', ' ']).filter(|word| !word.is_empty()) {
+            parse_number(coordinate, "each of its points")?;
         }
         let mut optional: &[&str] = &[];
         match (element.name().as_ref(), &mut self.data) {
@@ -229,7 +260,10 @@ fn text(element: &BytesStart, name: &str) -> Fallible<String> {
 /// An attribute, which is 0 if it is left out.
 fn number(element: &BytesStart, name: &str) -> Fallible<f64> {
     let text = text(element, name)?;
-    let value = if text.is_empty() { Some(0.0) } else { text.parse::<f64>().ok() };
+    if text.is_empty() { Ok(0.0) } else { parse_number(&text, name) }
+}
+
+fn parse_number(text: &str, name: &str) -> Fallible<f64> {
     let wrong = || format!("{name} must be a number within {MAX_COORDINATE:e} of 0, not `{text:.40}`").into();
-    value.filter(|value| value.abs() <= MAX_COORDINATE).ok_or_else(wrong)
+    text.trim().parse::<f64>().ok().filter(|value| value.abs() <= MAX_COORDINATE).ok_or_else(wrong)
 }

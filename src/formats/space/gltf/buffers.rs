@@ -12,6 +12,9 @@ use gltf::json::{Accessor, Buffer, Index, Root};
 use crate::formats::space::MAX_TRIANGLES;
 use crate::scene::{FileError, read_bytes};
 
+/// The most elements of an accessor that has no buffer, and so costs the file nothing.
+const MAX_BLANK: u64 = 1 << 20;
+
 pub fn found<'a, T>(all: &'a [T], index: Index<T>, what: &str) -> Result<&'a T, FileError> {
     all.get(index.value()).ok_or_else(|| FileError::new(format!("it refers to {what} {index}, which does not exist")))
 }
@@ -53,6 +56,7 @@ impl<'a> Buffers<'a> {
         let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
         let mut elements = match accessor.buffer_view {
             Some(view) => self.run(&Run { view, offset, count, kind, is_normalized })?,
+            None if count > MAX_BLANK => return Err(fault(&format!("claims {count} elements, but has no data"))),
             None => vec![[0.0; N]; count as usize],
         };
         let Some(sparse) = &accessor.sparse else { return Ok(elements) };
