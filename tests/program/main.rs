@@ -4,6 +4,8 @@
 
 mod benchmarks;
 mod commands;
+mod help;
+mod safety;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -29,6 +29,12 @@ fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+/// Whether some window has a copy of unsaved work.
+fn is_kept(desk: &Desk) -> bool {
+    let windows = desk.path("home/navlab/unsaved").read_dir().into_iter().flatten().flatten();
+    windows.map(|window| window.path().join("scene.ron")).any(|copy| copy.exists())
+}
+
 impl Screen {
     fn new() -> Self {
         let server = Command::new("Xvfb")
@@ -87,15 +93,7 @@ fn unsaved_work_is_offered_back_after_a_kill() {
     let program = screen.open(&desk, "a.ron");
     screen.await_answer(&desk);
     screen.draw_rectangle();
-    let kept = || {
-        desk.path("home/navlab/unsaved")
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .any(|window| window.path().join("scene.ron").exists())
-    };
-    eventually("the work is kept aside", kept);
+    eventually("the work is kept aside", || is_kept(&desk));
     drop(program);
     assert!(!desk.read("a.ron").contains("Rect("));
 
@@ -103,7 +101,7 @@ fn unsaved_work_is_offered_back_after_a_kill() {
     screen.press_until("Return sleep 0.4 key ctrl+s", "the work is back in its file", || {
         desk.read("a.ron").contains("Rect(")
     });
-    eventually("the copy is dropped", || !kept());
+    eventually("the copy is dropped", || !is_kept(&desk));
 }
 
 #[test]
@@ -125,4 +123,36 @@ fn a_picture_of_the_result_has_the_path_in_it_and_one_of_the_first_step_has_not(
             .count()
     });
     assert!(orange[0] == 0 && orange[1] > 300, "{orange:?}");
+}
+
+#[test]
+fn a_recovered_scene_still_finds_its_mesh_however_often_it_is_saved() {
+    let solids = r#"solids: [(shape: Mesh(path: "hut.obj"))]"#;
+    let scene =
+        PILLAR.replace("navmesh:", &format!("space: (bounds: (min: (0, 0, 0), max: (9, 9, 9)), {solids}), navmesh:"));
+    let (screen, desk) =
+        (Screen::new(), Desk::with(&[("a.ron", &scene), ("hut.obj", include_str!("../fixtures/hut.obj"))]));
+    let program = screen.open(&desk, "a.ron");
+    screen.press_until("ctrl+s", "the scene is saved", || desk.read("a.ron") != scene);
+    screen.draw_rectangle();
+    eventually("the work is kept aside", || is_kept(&desk));
+    drop(program);
+
+    let _program = screen.open(&desk, "");
+    screen.press_until("Return sleep 0.4 key ctrl+s", "the work is back", || desk.read("a.ron").contains("Rect("));
+    eventually("the copy is dropped", || !is_kept(&desk));
+    screen.draw_rectangle();
+    screen.press_until("ctrl+s", "it is saved again", || desk.read("a.ron").matches("Rect(").count() == 2);
+    assert!(desk.read("a.ron").contains(solids), "{}", desk.read("a.ron"));
+}
+
+#[test]
+fn a_gif_has_a_new_picture_for_each_step() {
+    let (screen, desk) = (Screen::new(), Desk::with(&[("a.ron", PILLAR)]));
+    let mut render = desk.command("render a.ron --steps 2..6 --size 640x480 --window --out a.gif");
+    assert!(render.env("DISPLAY", &screen.display).status().unwrap().success());
+    let frames = gif::Decoder::new(std::fs::File::open(desk.path("a.gif")).unwrap()).unwrap();
+    let frames: Vec<_> = frames.into_iter().map(Result::unwrap).collect();
+    let has_changes = |frame: &gif::Frame| frame.buffer.iter().any(|entry| Some(*entry) != frame.transparent);
+    assert!(frames.len() == 5 && frames.iter().all(has_changes) && frames[0].width == 640);
 }
