@@ -108,7 +108,7 @@ impl Panels {
         let Some(note) = note.filter(|note| self.closed_note.as_deref() != Some(note)) else { return };
         let theme = theme(ctx);
         let frame =
-            Frame::new().fill(color(theme.canvas)).inner_margin(Margin { left: 20, right: 12, top: 12, bottom: 0 });
+            Frame::new().fill(color(theme.canvas)).inner_margin(Margin { left: 20, right: 12, top: 12, bottom: 6 });
         TopBottomPanel::top("note").frame(frame).show_separator_line(false).show(ctx, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
                 let close =
@@ -130,10 +130,15 @@ impl Panels {
 
 /// A bookmark's caption, large enough for the back of a room. Its height is fixed, so that paging leaves the view still.
 fn caption(ctx: &egui::Context, text: &str) {
-    let frame = Frame::new().fill(color(theme(ctx).canvas)).inner_margin(Margin::symmetric(32, 8));
+    let ink = color(theme(ctx).text);
+let frame = Frame::new().fill(color(theme(ctx).canvas)).inner_margin(Margin::symmetric(32, 8));
     TopBottomPanel::top("caption").exact_height(96.0).frame(frame).show_separator_line(false).show(ctx, |ui| {
         let size = if text.chars().count() as f32 * 13.5 > 2.0 * ui.available_width() { 19.0 } else { 26.0 };
-        ui.centered_and_justified(|ui| ui.label(RichText::new(text).size(size)));
+        let font = FontId::proportional(size);
+        let mut job = egui::text::LayoutJob::simple(text.into(), font, ink, ui.available_width());
+        job.halign = Align::Center;
+        let lines = ui.painter().layout_job(job);
+        ui.painter().galley(ui.max_rect().center() - vec2(0.0, lines.size().y / 2.0), lines, ink);
     });
 }
 

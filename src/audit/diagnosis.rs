@@ -90,7 +90,7 @@ impl Diagnosis {
         let flat: Vec<_> = best.points.iter().map(|at| at.xz()).collect();
         if let Some(fork) = timeline.result::<navmesh::Pathfinder>().and_then(|finder| finder.fork_from(&flat)) {
             self.stand_at(last_touch(&timeline, &fork), timeline);
-            self.sketch.on(Layer::new("Reference", Role::Rough).opacity(70)).polyline(&fork.priced_through);
+            self.sketch.on(Layer::new("Jagged path", Role::Rough).opacity(70)).polyline(&fork.priced_through);
             let (taken, other) = compass(fork.middles[0] - fork.middles[1]);
             let ([taken_price, other_price], [taken_tight, other_tight]) =
                 (fork.prices.map(Num), fork.lengths.map(Num));

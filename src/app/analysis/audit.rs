@@ -16,7 +16,7 @@ use crate::scene::{Lab, LabError, Overrides};
 
 const USUAL_QUERIES: u32 = 2000;
 const MOST_LISTED: usize = 10;
-const MOST_MAPPED: usize = 1500;
+const MOST_MAPPED: usize = 200;
 const BARS: usize = 24;
 
 #[derive(Default)]
@@ -40,9 +40,14 @@ struct Histogram {
 }
 
 impl Histogram {
-    fn of(values: impl Iterator<Item = f64> + Clone) -> Self {
-        let (top, mut counts) = (values.clone().fold(0.0, f64::max), vec![0; BARS]);
-        values.for_each(|value| counts[((value / top * BARS as f64) as usize).min(BARS - 1)] += 1);
+    /// The range takes in this share of the values, and the rest count in the last bar.
+    fn of(values: impl Iterator<Item = f64>, share: f64) -> Self {
+        let (mut values, mut counts): (Vec<_>, _) = (values.collect(), vec![0; BARS]);
+        values.sort_by(f64::total_cmp);
+        let top = values.get((values.len().saturating_sub(1) as f64 * share) as usize).copied().unwrap_or(0.0);
+        for value in values {
+            counts[((value / top * BARS as f64) as usize).min(BARS - 1)] += 1;
+        }
         Self { counts, top }
     }
 
@@ -69,7 +74,8 @@ impl Histogram {
         let bar = response.hover_pos().map(|at| ((at.x - rect.left()) / width) as usize);
         if let Some((bar, count)) = bar.and_then(|bar| Some((bar, *self.counts.get(bar)?))) {
             let [from, to] = [bar, bar + 1].map(|edge| Num(self.top * edge as f64 / BARS as f64));
-            response.on_hover_text_at_pointer(format!("{} from {from} to {to}{unit}", Count(count, "query")));
+            let range = if bar + 1 == BARS { format!("{from}{unit} up") } else { format!("{from} to {to}{unit}") };
+response.on_hover_text_at_pointer(format!("{} from {range}", Count(count, "query")));
         }
     }
 }
@@ -106,8 +112,9 @@ impl AuditTab {
         };
         let found = score.findings.iter().filter(|finding| finding.length.is_some());
         self.histograms = [
-            Histogram::of(found.map(|finding| finding.excess)),
-            Histogram::of(score.findings.iter().map(|finding| finding.micros)),
+            Histogram::of(found.map(|finding| finding.excess), 1.0),
+// The slowest few only show when the system took the thread away.
+Histogram::of(score.findings.iter().map(|finding| finding.micros), 0.99),
         ];
         self.worst = score.worst().into_iter().take(MOST_MAPPED).copied().collect();
         (self.chosen, self.map) = (index, Arc::new(map(&self.worst, score.worst_excess(), survey.as_ref())));

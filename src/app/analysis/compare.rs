@@ -256,15 +256,16 @@ impl Compare {
     }
 }
 
-/// A run's path, its bodies and its latest step in the run's own colour. The first run also brings the backdrop.
+/// A run's path, its bodies and its search so far in its own colour. The first run also brings the backdrop.
 fn overlaid(shapes: &Sketch, index: usize, run: &Run) -> Sketch {
     let (mut sketch, own) = (Sketch::default(), Layer::new(LETTERS[index], COLORS[index]));
     shapes.included().iter().filter(|_| index == 0).for_each(|backdrop| sketch.include(backdrop));
-    for (layer, marks) in shapes.layers() {
+    let is_searching = shapes.layers().all(|(layer, _)| layer.role != Role::Path);
+for (layer, marks) in shapes.layers() {
         // Later runs are thinner, so that each shows where they coincide.
         let is_result = layer.role == Role::Path && run.answer.is_some();
         let to = sketch.on(own.weight(if is_result { [380, 250, 150, 70][index] } else { 100 }));
-        if is_result || layer.role == Role::Current {
+        if is_result || layer.role == Role::Current || (layer.role == Role::Parent && is_searching) {
             to.lines.extend(&marks.lines);
         }
         to.darts.extend(&marks.darts);

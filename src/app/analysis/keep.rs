@@ -113,7 +113,7 @@ impl Keep {
         if checks.is_empty() {
             widgets::note(
                 ui,
-                "A check is a query with expectations, which `navlab check` runs. Add one from the Why tab.",
+                "A check is a query with expectations, which “navlab check” runs. Add one from the Why tab.",
             );
         }
         let mut places = 0..;
