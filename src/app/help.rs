@@ -7,7 +7,7 @@ use super::widgets;
 
 const MOUSE: [(&str, &str); 7] = [
     ("Zoom", "Wheel"),
-    ("Pan", "Right or middle drag"),
+    ("Pan", "Right, middle or Alt drag"),
     ("Send the agent", "Right click"),
     ("Run until it is touched", "Click a shape"),
     ("Follow an agent", "Click it"),

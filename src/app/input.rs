@@ -151,6 +151,10 @@ impl Gestures {
                     let (at, button) = match which {
                         MouseButton::Right => (input.at, &mut input.right),
                         MouseButton::Middle => (input.at, &mut input.middle),
+                        // A trackpad has no middle button.
+                        _ if (down && input.modifiers.alt) || (!down && !input.left.held) => {
+                            (input.at, &mut input.middle)
+                        }
                         _ => (input.at, &mut input.left),
                     };
                     if down && is_over(at) {

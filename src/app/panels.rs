@@ -131,7 +131,7 @@ impl Panels {
 /// A bookmark's caption, large enough for the back of a room. Its height is fixed, so that paging leaves the view still.
 fn caption(ctx: &egui::Context, text: &str) {
     let ink = color(theme(ctx).text);
-let frame = Frame::new().fill(color(theme(ctx).canvas)).inner_margin(Margin::symmetric(32, 8));
+    let frame = Frame::new().fill(color(theme(ctx).canvas)).inner_margin(Margin::symmetric(32, 8));
     TopBottomPanel::top("caption").exact_height(96.0).frame(frame).show_separator_line(false).show(ctx, |ui| {
         let size = if text.chars().count() as f32 * 13.5 > 2.0 * ui.available_width() { 19.0 } else { 26.0 };
         let font = FontId::proportional(size);

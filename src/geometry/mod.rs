@@ -8,6 +8,7 @@ mod cell_grid;
 mod fill;
 mod lattice;
 mod plane;
+mod position;
 mod shape;
 
 pub use bounds::{Bounds, Bounds2, Bounds3};
@@ -18,6 +19,7 @@ pub use plane::{
     circumcircle, edges, nearest_in_triangle, nearest_on_segment, orient, polyline_length, signed_area, straighten,
     winding, z_order,
 };
+pub use position::Position;
 pub use shape::Shape;
 
 /// No coordinate or size may be larger than this.

@@ -2,8 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Bounds2;
-use crate::machine::Position;
+use super::{Bounds2, Position};
 
 /// Twice the signed area of a triangle: positive if `a`, `b`, `c` is a positive ring.
 #[inline]

@@ -13,9 +13,10 @@ mod tree;
 mod view;
 mod words;
 
+pub use crate::geometry::Position;
 pub use explain::{Cue, Explain, Phase, Probe, Subject};
 pub use progress::Progress;
-pub use sketch::{Dart, HeatMap, Layer, Marks, Position, Role, Sketch};
+pub use sketch::{Dart, HeatMap, Layer, Marks, Role, Sketch};
 pub use timeline::{Halt, Span, Stops, Timeline};
 pub use tree::{Branch, Fate, Reached, Tree};
 pub use view::{Plot, Row, Table, Variable, View};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3};
 
-use crate::geometry::{Bounds2, Bounds3, Filled};
+use crate::geometry::{Bounds2, Bounds3, Filled, Position};
 
 /// What a shape means. A role looks the same in every lab, and later roles are drawn over earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -110,26 +110,6 @@ impl Layer {
 impl From<Role> for Layer {
     fn from(role: Role) -> Self {
         Self::new("", role)
-    }
-}
-
-/// A point of the plan or of space. Plan (x, y) is space (x, 0, y).
-pub trait Position: Copy {
-    /// The point in space.
-    fn in_space(self) -> DVec3;
-}
-
-impl Position for DVec3 {
-    #[inline]
-    fn in_space(self) -> DVec3 {
-        self
-    }
-}
-
-impl Position for DVec2 {
-    #[inline]
-    fn in_space(self) -> DVec3 {
-        DVec3::new(self.x, 0.0, self.y)
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{Edge, NavMesh, Side, Spot};
-use crate::geometry::{nearest_in_triangle, orient};
+use crate::geometry::{nearest_in_triangle, nearest_on_segment, orient};
 use crate::steering::Surroundings;
 
 /// How far a straight line gets.
@@ -49,7 +49,7 @@ impl NavMesh {
             };
             let at = from.at.lerp(to, share);
             leaving(Spot { at, triangle });
-            match self.twin(exit).or_else(|| self.round_end(exit, at, to)) {
+            match self.twin(exit).or_else(|| self.round_end(exit, [from.at, to])) {
                 Some(onward) => triangle = onward.triangle(),
                 None => return Sight { reached: Spot { at, triangle }, wall: Some(exit) },
             }
@@ -79,9 +79,11 @@ impl NavMesh {
     }
 
     /// If a line meets a wall only at one of its ends, an edge of the triangle in which it goes on from there.
-    fn round_end(&self, wall: Edge, at: DVec2, to: DVec2) -> Option<Edge> {
+    fn round_end(&self, wall: Edge, line @ [_, to]: [DVec2; 2]) -> Option<Edge> {
         let ends = [(wall, Side::Right), (wall.next(), Side::Left)].into_iter();
-        let touched = ends.filter(|(edge, _)| self.ends(*edge)[0].distance(at) <= self.tolerance());
+        // Not by where they cross, which rounding can put anywhere along a wall that the line all but follows.
+        let is_on_line = |end: DVec2| nearest_on_segment(line, end).distance(end) <= self.tolerance();
+        let touched = ends.filter(|(edge, _)| is_on_line(self.ends(*edge)[0]));
         let mut fan = touched.flat_map(|(edge, toward)| self.fan(edge, toward));
         fan.find(|spoke| self.opens_toward(*spoke, to))
     }

@@ -225,3 +225,17 @@ fn an_edit_and_an_index_can_be_stepped_too() {
     finder.begin(dvec2(1.0, 1.0), dvec2(99.0, 59.0));
     assert_rewinds(edit.then(indexing).then(Timeline::record(finder, &Progress::default()).unwrap()));
 }
+
+#[test]
+fn a_line_sees_past_a_corner_of_a_wall_that_it_all_but_follows() {
+    for bend in (1..200).map(|step| f64::from(step) * 1e-7) {
+        let corner = dvec2(52.8 + 3.0 * bend, 30.0);
+        let (from, to) = (dvec2(52.8 + 7.0 * bend, 42.8), dvec2(52.8, 20.4));
+        let wall = [corner + dvec2(0.0, 6.4), corner, corner - dvec2(2.0 * bend, 6.4)];
+        let vertices = [&[from], &wall[..], &[to, dvec2(90.0, 31.0)]].concat();
+        let triangles = (0..4).map(|vertex| [vertex, vertex + 1, 5]).collect();
+        let mesh = NavMesh::from_triangles(&Triangles { vertices, triangles, ..Triangles::default() }).unwrap();
+        assert!(mesh.sees(from, to) && mesh.sees(to, from), "{bend}");
+        assert!(!mesh.sees(from, to - dvec2(0.01, 0.0)), "{bend}");
+    }
+}

@@ -6,6 +6,7 @@ mod flock;
 mod influence;
 mod navmesh;
 mod report;
+mod scale;
 mod terrain;
 mod traffic;
 
@@ -17,13 +18,14 @@ use report::Report;
 
 type Group = fn(&Path, &mut Report) -> Result<()>;
 
-const GROUPS: [(&str, Group); 6] = [
+const GROUPS: [(&str, Group); 7] = [
     ("navmesh", navmesh::run),
     ("flight", flight::run),
     ("influence", influence::run),
     ("flock", flock::run),
     ("traffic", traffic::run),
     ("terrain", terrain::run),
+    ("scale", scale::run),
 ];
 
 fn main() -> Result<()> {

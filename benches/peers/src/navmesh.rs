@@ -12,6 +12,8 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 use navlab::formats::{self, QuerySet};
 use navlab::navmesh::{Algorithm, HubLabels, NavMesh, Pathfinder};
 
+pub use building::boxes;
+
 use crate::report::{Report, duration, time};
 
 /// Each map's name, and its mesh files. navlab reads the first; the polyanya crate gets whichever suits it best.

@@ -4,15 +4,17 @@ use std::hint::black_box;
 
 use cpu_time::ProcessTime;
 
+/// The CPU time of one run, in seconds, with its result.
+pub fn once<T>(job: impl FnOnce() -> T) -> (f64, T) {
+    let began = ProcessTime::now();
+    let result = black_box(job());
+    (began.elapsed().as_secs_f64(), result)
+}
+
 /// The least CPU time of three runs, in seconds, with the last run's result.
 pub fn time<T>(mut job: impl FnMut() -> T) -> (f64, T) {
-    let mut once = || {
-        let began = ProcessTime::now();
-        let result = black_box(job());
-        (began.elapsed().as_secs_f64(), result)
-    };
-    let earlier = once().0.min(once().0);
-    let (last, result) = once();
+    let earlier = once(&mut job).0.min(once(&mut job).0);
+    let (last, result) = once(job);
     (earlier.min(last), result)
 }
 

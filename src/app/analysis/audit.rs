@@ -75,7 +75,7 @@ impl Histogram {
         if let Some((bar, count)) = bar.and_then(|bar| Some((bar, *self.counts.get(bar)?))) {
             let [from, to] = [bar, bar + 1].map(|edge| Num(self.top * edge as f64 / BARS as f64));
             let range = if bar + 1 == BARS { format!("{from}{unit} up") } else { format!("{from} to {to}{unit}") };
-response.on_hover_text_at_pointer(format!("{} from {range}", Count(count, "query")));
+            response.on_hover_text_at_pointer(format!("{} from {range}", Count(count, "query")));
         }
     }
 }
@@ -113,8 +113,8 @@ impl AuditTab {
         let found = score.findings.iter().filter(|finding| finding.length.is_some());
         self.histograms = [
             Histogram::of(found.map(|finding| finding.excess), 1.0),
-// The slowest few only show when the system took the thread away.
-Histogram::of(score.findings.iter().map(|finding| finding.micros), 0.99),
+            // The slowest few only show when the system took the thread away.
+            Histogram::of(score.findings.iter().map(|finding| finding.micros), 0.99),
         ];
         self.worst = score.worst().into_iter().take(MOST_MAPPED).copied().collect();
         (self.chosen, self.map) = (index, Arc::new(map(&self.worst, score.worst_excess(), survey.as_ref())));

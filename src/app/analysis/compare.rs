@@ -261,7 +261,7 @@ fn overlaid(shapes: &Sketch, index: usize, run: &Run) -> Sketch {
     let (mut sketch, own) = (Sketch::default(), Layer::new(LETTERS[index], COLORS[index]));
     shapes.included().iter().filter(|_| index == 0).for_each(|backdrop| sketch.include(backdrop));
     let is_searching = shapes.layers().all(|(layer, _)| layer.role != Role::Path);
-for (layer, marks) in shapes.layers() {
+    for (layer, marks) in shapes.layers() {
         // Later runs are thinner, so that each shows where they coincide.
         let is_result = layer.role == Role::Path && run.answer.is_some();
         let to = sketch.on(own.weight(if is_result { [380, 250, 150, 70][index] } else { 100 }));
