@@ -11,8 +11,10 @@ use super::{Cue, Explain, Probe, Reached, Status, Subject, Timeline, View};
 const MEMORY_CAP: usize = 256 << 20;
 /// The work between checkpoints, which is also the most that a seek has to redo while memory lasts.
 const SPACING: Duration = Duration::from_millis(12);
-/// The further work that each MiB of a checkpoint waits for, so that copying stays a small share of the time.
-const COPYING: Duration = Duration::from_millis(2);
+/// The further work that each MiB of a checkpoint waits for, so that copying stays a share of the time. A simulation
+/// waits longer, because it copies while it is being watched.
+const COPYING: Duration = Duration::from_micros(400);
+const COPYING_LIVE: Duration = Duration::from_millis(2);
 /// Rather than space a simulation's checkpoints more steps apart than this, forget its oldest past.
 const WIDEST_GAP: u64 = 240;
 /// More inputs than this on one step, as from a drag while paused, are folded into one.
@@ -179,7 +181,8 @@ impl<M: Explain> Track for History<M> {
         self.furthest = self.furthest.max(*steps);
         self.finished |= status == Status::Done;
         self.unsaved_work += began.elapsed();
-        if status == Status::Done || self.unsaved_work >= SPACING + COPYING * (self.machine().bytes() >> 20) as u32 {
+        let copying = if self.endless { COPYING_LIVE } else { COPYING };
+        if status == Status::Done || self.unsaved_work >= SPACING + copying * (self.machine().bytes() >> 20) as u32 {
             self.save();
         }
         stopped

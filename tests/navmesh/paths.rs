@@ -3,7 +3,7 @@ use std::sync::Arc;
 use navlab::geometry::{Bounds2, Shape};
 use navlab::glam::{DVec2, dvec2, ivec2};
 use navlab::machine::{Machine, Progress, Status, Timeline};
-use navlab::navmesh::{Algorithm, Build, Edge, HubLabels, Indexing, NavMesh, Pathfinder};
+use navlab::navmesh::{Algorithm, Build, Edge, HubLabels, Indexing, NavMesh, Pathfinder, Triangles};
 use navlab::search::{Outcome, Path};
 use rand::Rng;
 

@@ -15,7 +15,7 @@ use navlab::scene::{Document, Lab, Level, Obstacle, Plan, Scene};
 use crate::navmesh::boxes;
 use crate::report::{Report, duration, once, time};
 
-const SIZES: [usize; 3] = [300, 3000, 30_000];
+const SIZES: [usize; 3] = [200, 2000, 20_000];
 const UNTUNED: [&str; 5] = ["16room_000", "maze512-4-0", "random512-10-0", "Berlin_0_256", "Berlin_0_1024"];
 const JOBS: [&str; 7] = [
     "Print a scene",
@@ -30,7 +30,7 @@ const JOBS: [&str; 7] = [
 pub fn run(data: &Path, report: &mut Report) -> Result<()> {
     let columns = SIZES.into_iter().map(sandbox).collect::<Result<Vec<_>>>()?;
     let steps = columns.iter().map(|(steps, _)| steps.to_string()).collect::<Vec<_>>().join(", ");
-    report.alone("Steps on the timeline", "300, 3,000 and 30,000 boxes", &steps, "");
+    report.alone("Steps on the timeline", "200, 2,000 and 20,000 boxes", &steps, "");
     for (row, job) in JOBS.into_iter().enumerate() {
         let figures: Vec<_> = columns.iter().map(|(_, seconds)| duration(seconds[row])).collect();
         report.alone(job, "the same", &figures.join(", "), if job.contains("slowest") { "50 ms" } else { "" });
