@@ -21,6 +21,8 @@ pub mod scene;
 pub mod search;
 pub mod space;
 pub mod steering;
+#[cfg(feature = "app")]
+mod terminal;
 pub mod terrain;
 pub mod traffic;
 

@@ -44,11 +44,11 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, ensure};
 use macroquad::prelude::{Conf, next_frame, prevent_quit};
 
-use crate::cli::{progress_bar, watched};
 use crate::formats::Choices;
 use crate::formats::animation::Stretch;
 use crate::machine::{Progress, Timeline};
 use crate::scene::{Document, Level, Moment, Scene};
+use crate::terminal::{progress_bar, watched};
 use capture::{Capture, Film};
 use files::Read;
 use import::Preview;

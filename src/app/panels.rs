@@ -12,7 +12,7 @@ use super::widgets;
 use super::workspace::Workspace;
 
 const MARGIN: i8 = 14;
-const TOOLS_IN_A_ROW: usize = 5;
+const TOOLS_IN_A_ROW: usize = 7;
 
 #[derive(Default)]
 pub struct Panels {
@@ -70,8 +70,10 @@ impl Panels {
 
     fn lab_panel(&mut self, ui: &mut Ui, workspace: &mut Workspace, input: &Input) {
         widgets::section(ui, "Tools");
-        let size = vec2(widgets::shared_width(ui, TOOLS_IN_A_ROW), 36.0);
-        for row in workspace.tools().chunks(TOOLS_IN_A_ROW) {
+        let tools = workspace.tools();
+        let columns = tools.len().div_ceil(tools.len().div_ceil(TOOLS_IN_A_ROW));
+        let size = vec2(widgets::shared_width(ui, columns), 36.0);
+        for row in tools.chunks(columns) {
             ui.horizontal(|ui| {
                 for tool in row {
                     let button =

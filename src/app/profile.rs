@@ -65,7 +65,7 @@ impl Profile {
 
     pub fn show(&self, ctx: &egui::Context, viewport: Rect) {
         if self.is_shown {
-            let area = egui::Area::new("profile".into()).order(egui::Order::Tooltip).interactable(false);
+            let area = egui::Area::new("profile".into()).order(egui::Order::Background).interactable(false);
             area.pivot(Align2::RIGHT_TOP)
                 .fixed_pos(viewport.right_top() + vec2(-12.0, 12.0))
                 .show(ctx, |ui| egui::Frame::popup(ui.style()).inner_margin(12).show(ui, |ui| self.figures(ui)));

@@ -14,14 +14,12 @@ mod trace;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::machine::Progress;
 use crate::scene::Level;
+use crate::terminal::{progress_bar, watched};
 use options::LevelOptions;
 
 /// Watch, step and rewind game-navigation algorithms on your own level.
@@ -99,27 +97,6 @@ fn complain(error: &anyhow::Error) -> Verdict {
 /// Writes a line to standard error. If even that fails, there is nobody left to tell.
 fn remark(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
-}
-
-/// A bar on standard error, which shows only on a terminal and only if the work takes a while.
-pub(crate) fn progress_bar(length: u64) -> indicatif::ProgressBar {
-    indicatif::ProgressBar::new(length).with_finish(indicatif::ProgressFinish::AndClear)
-}
-
-/// Does work of unknown length, and once it has taken a while shows on a terminal what it is doing.
-pub(crate) fn watched<T>(work: impl FnOnce(&Progress) -> T) -> T {
-    let (progress, (working, done)) = (&Progress::default(), mpsc::channel::<()>());
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            let spinner = indicatif::ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear);
-            while done.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
-                spinner.set_message(progress.doing());
-                spinner.tick();
-            }
-        });
-        let _working = working;
-        work(progress)
-    })
 }
 
 /// Refuses to write a result over the level that it was made from.

@@ -4,6 +4,7 @@
 
 mod benchmarks;
 mod commands;
+mod docs;
 mod help;
 mod safety;
 #[cfg(target_os = "linux")]

@@ -16,8 +16,8 @@ impl Drop for Process {
     }
 }
 
-struct Screen {
-    display: String,
+pub struct Screen {
+    pub display: String,
     _server: Process,
 }
 
@@ -36,7 +36,7 @@ fn is_kept(desk: &Desk) -> bool {
 }
 
 impl Screen {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let server = Command::new("Xvfb")
             .args("-displayfd 1 -noreset -nolisten tcp -screen 0 1600x900x24".split(' '))
             .stdout(Stdio::piped())

@@ -5,6 +5,7 @@ use egui::{Align2, FontId, Rect, RichText, Sense, Ui, vec2};
 use super::Debugger;
 use crate::app::commands::Command;
 use crate::app::look::{color, strong, theme};
+use crate::app::plan::round_step;
 use crate::app::widgets::{self, ROW_HEIGHT};
 use crate::machine::{Cue, Plot, Role, Subject, Table, Timeline, Variable, View};
 
@@ -44,6 +45,10 @@ impl Debugger {
             widgets::section(ui, "Variables");
         }
         self.hovered_row = contents(ui, &self.shown.view).or(self.hovered_row);
+        if self.hovered_row.is_some() && ui.input(|input| input.pointer.primary_clicked()) {
+            self.hovered = self.hovered_row;
+            self.click();
+        }
     }
 
     fn code(&mut self, ui: &mut Ui, cue: Cue) {
@@ -128,7 +133,8 @@ fn plot(ui: &mut Ui, plot: &Plot) {
         .height(116.0)
         .include_y(0.0)
         .include_y(plot.top.unwrap_or(0.0))
-        .y_axis_min_width(14.0)
+        .custom_y_axes(vec![egui_plot::AxisHints::new_y().min_thickness(14.0).label_spacing(10.0..=14.0)])
+        .y_grid_spacer(egui_plot::uniform_grid_spacer(|axis| [round_step((axis.bounds.1 - axis.bounds.0) / 4.0); 3]))
         .show_grid(false);
     frame.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |ui| {
         for (name, role, points) in &plot.curves {

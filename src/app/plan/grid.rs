@@ -28,16 +28,16 @@ pub fn power_below(value: f64) -> f64 {
     10f64.powi(value.log10().floor() as i32)
 }
 
+/// The least of 1, 2 or 5 times a power of ten that is not below `value`.
+pub fn round_step(value: f64) -> f64 {
+    let power = power_below(value);
+    [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|step| *step >= value).unwrap_or(10.0 * power)
+}
+
 impl Grid {
-    /// The spacing that suits the zoom: 1, 2 or 5 times a power of ten.
+    /// The spacing that suits the zoom.
     pub fn fitting_spacing(&self) -> f64 {
-        let least = LEAST_PITCH / self.scale;
-        let power = power_below(least);
-        [1.0, 2.0, 5.0]
-            .map(|factor| factor * power)
-            .into_iter()
-            .find(|spacing| *spacing >= least)
-            .unwrap_or(10.0 * power)
+        round_step(LEAST_PITCH / self.scale)
     }
 
     fn step(&self) -> f64 {
