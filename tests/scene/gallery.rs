@@ -6,7 +6,7 @@ use crate::{parse, text};
 
 #[test]
 fn every_gallery_scene_says_what_it_teaches_and_survives_a_save() {
-    for lab in Lab::ALL.into_iter().filter(|lab| Path::new("scenes").join(lab.name()).exists()) {
+    for lab in Lab::ALL {
         for file in Path::new("scenes").join(lab.name()).read_dir().unwrap() {
             let file = file.unwrap().path();
             let level = Level::read(&file).unwrap();

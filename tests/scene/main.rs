@@ -6,6 +6,7 @@ mod common;
 mod documents;
 mod gallery;
 mod text;
+mod versions;
 
 use navlab::scene::Level;
 
