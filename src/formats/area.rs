@@ -14,7 +14,9 @@ pub(super) struct Area {
     /// Cells and tiles, which merge into one outline where they touch.
     boxes: Vec<Bounds2>,
     /// Rings that merge likewise: positive, with negative holes.
-    pub rings: Vec<Vec<DVec2>>,
+    rings: Vec<Vec<DVec2>>,
+    /// The points of the boxes and rings.
+    points: usize,
     /// Shapes that stay as they were drawn.
     pub objects: Vec<Arc<Obstacle>>,
 }
@@ -26,11 +28,24 @@ impl Area {
             |last: &&mut Bounds2| (last.max.x, last.min.y, last.max.y) == (next.min.x, next.min.y, next.max.y);
         match self.boxes.last_mut().filter(continues) {
             Some(last) => last.max = next.max,
-            None => self.boxes.push(next),
+            None => {
+                self.boxes.push(next);
+                self.points += 4;
+            }
         }
     }
 
+    pub fn add_ring(&mut self, ring: Vec<DVec2>) {
+        self.points += ring.len();
+        self.rings.push(ring);
+    }
+
+    pub fn points(&self) -> usize {
+        self.points
+    }
+
     pub fn append(&mut self, other: Self) {
+        self.points += other.points;
         self.boxes.extend(other.boxes);
         self.rings.extend(other.rings);
         self.objects.extend(other.objects);
@@ -50,7 +65,7 @@ impl Area {
 
     /// The boxes and rings, as an obstacle for each connected piece.
     pub fn merged(&self) -> Result<Vec<Arc<Obstacle>>, FileError> {
-        allow(4 * self.boxes.len() + self.rings.iter().map(Vec::len).sum::<usize>())?;
+        allow(self.points)?;
         let boxes = self.boxes.iter().map(|cell| cell.corners().to_vec());
         Ok(Obstacle::united(&boxes.chain(self.rings.iter().cloned()).collect::<Vec<_>>()))
     }
@@ -58,7 +73,9 @@ impl Area {
     /// What the area leaves uncovered of some bounds.
     fn outside(mut self, bounds: Bounds2) -> Result<Vec<Arc<Obstacle>>, FileError> {
         let all = bounds.union(self.bounds());
-        self.rings.extend(self.objects.iter().flat_map(|object| Filled::of(&object.shape).rings));
+        for ring in std::mem::take(&mut self.objects).iter().flat_map(|object| Filled::of(&object.shape).rings) {
+            self.add_ring(ring);
+        }
         let mut rings: Vec<_> = self.merged()?.iter().flat_map(|piece| piece.shape.rings()).collect();
         rings.iter_mut().for_each(|ring| ring.reverse());
         rings.push(all.corners().to_vec());

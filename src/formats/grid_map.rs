@@ -60,17 +60,16 @@ pub fn trace_cells(
     origin: DVec2,
     cell: DVec2,
 ) -> Result<Vec<Arc<Obstacle>>, FileError> {
-    let (mut area, mut points) = (Area::default(), 0);
+    let mut area = Area::default();
     for (y, row) in blocked.chunks(width.max(1)).enumerate() {
         let (mut x, corner) = (0, |x: usize, y: usize| origin + DVec2::new(x as f64, y as f64) * cell);
         for run in row.chunk_by(|a, b| a == b) {
             if run[0] {
-                points += 4;
                 area.add_box(Bounds2 { min: corner(x, y), max: corner(x + run.len(), y + 1) });
             }
             x += run.len();
         }
-        area::allow(points)?;
+        area::allow(area.points())?;
     }
     area.merged()
 }

@@ -111,7 +111,7 @@ impl Kind {
 struct Reader<'a> {
     cell: DVec2,
     gathered: Gathered<Area>,
-    /// The points of the tile shapes that have been placed. A small file can repeat one millions of times.
+    /// The points of the tiles that have been placed. A small file can repeat a shape millions of times.
     points: usize,
     progress: &'a Progress,
 }
@@ -141,14 +141,13 @@ impl Reader<'_> {
             let [min, max] = [at, at + 1].map(|corner| layer.offset + corner.as_dvec2() * self.cell);
             let (area, count, kind_clue) = &mut kinds[*kind as usize];
             (*count, *kind_clue) = (*count + 1, *clue);
+            let before = area.points();
             match kind {
-                Kind::Shaped => {
-                    self.points += shape.points();
-                    area::allow(self.points)?;
-                    shape.add_in_cell(Bounds2 { min, max }, [tile.flip_d, tile.flip_h, tile.flip_v], area);
-                }
+                Kind::Shaped => shape.add_in_cell(Bounds2 { min, max }, [tile.flip_d, tile.flip_h, tile.flip_v], area),
                 _ => area.add_box(Bounds2 { min, max }),
             }
+            self.points += area.points() - before;
+            area::allow(self.points)?;
         }
         let is_mixed = kinds.iter().filter(|(_, count, _)| *count > 0).count() > 1;
         for ((area, count, clue), kind) in kinds.into_iter().zip(Kind::NAMES).filter(|(it, _)| it.1 > 0) {
@@ -163,9 +162,10 @@ impl Reader<'_> {
         if let Some(tile) = object.get_tile() {
             let shape = TileShape::of(tile.get_tileset(), tile.id());
             tile_clue = tile.get_tile().and_then(|tile| Kind::of(&tile, &shape).1);
-            self.points += shape.points();
-            area::allow(self.points)?;
+
             shape.add_as_object(&object, layer.offset, [tile.flip_d, tile.flip_h, tile.flip_v], &mut area);
+            self.points += area.points();
+            area::allow(self.points)?;
         } else if let Some(shape) = shapes::of_object(&object, layer.offset) {
             let name = Some(object.name.clone()).filter(|name| !name.is_empty());
             area.objects.push(Arc::new(Obstacle { shape, name, height: None }));

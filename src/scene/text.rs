@@ -5,6 +5,9 @@ use ron::extensions::Extensions;
 use super::syntax::{Node, Tokens, is_comment};
 use super::{Comments, FileError, Scene, VERSION, print};
 
+/// In a text of this many bytes a fault is named by its fields only, since finding its line would take seconds.
+const LONG: usize = 4 << 20;
+
 fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
@@ -23,9 +26,10 @@ pub(super) fn parse(text: &str) -> Result<(Scene, Comments), FileError> {
         let at = error.span.end;
         FileError { column: Some(at.col), ..FileError::new(error.code).on_line(at.line) }
     })?;
-    scene
-        .validate()
-        .map_err(|fault| FileError::new(&fault).at_byte(text, Node::parse(text).0.toward(&fault.path).offset))?;
+    scene.validate().map_err(|fault| match text.len() {
+        0..LONG => FileError::new(&fault).at_byte(text, Node::parse(text).0.toward(&fault.path).offset),
+        _ => FileError::new(fault),
+    })?;
     let comments = if text.contains('/') { Node::parse(text).1 } else { Comments::default() };
     Ok((scene, comments))
 }

@@ -74,6 +74,13 @@ fn what_is_damaged_vast_or_unsupported_is_refused_by_name() {
 }
 
 #[test]
+fn a_small_map_that_repeats_a_shape_past_the_limit_of_points_is_refused() {
+    let tiles = layer("a", r#"encoding="csv""#, &"3,".repeat(1001 * 1000));
+    let text = map("", &tiles.replace(r#"width="3" height="2""#, r#"width="1001" height="1000""#));
+    assert!(formats::open(&Folder::new().write("a.tmx", text)).unwrap_err().cause.contains("4000000 points"));
+}
+
+#[test]
 fn a_cancelled_import_stops() {
     let progress = Progress::default();
     let import = Import::read(&fixture("town.tmx"), &Choices::default(), &progress).unwrap();

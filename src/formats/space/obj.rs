@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Surface;
+use super::{MAX_TRIANGLES, Surface, too_many};
 use crate::formats::parts::Gathered;
 use crate::geometry::{edges, orient};
 use crate::scene::{FileError, with_plain_line_ends};
@@ -15,6 +15,9 @@ const MAX_CONCAVE: usize = 200;
 pub fn read(bytes: &[u8]) -> Result<Gathered<Surface>, FileError> {
     // Only names and comments can be other than ASCII, so a stray byte is no reason to refuse the file.
     let text = with_plain_line_ends(&encoding_rs::UTF_8.decode(bytes).0);
+    if text.matches("\nf ").count() > MAX_TRIANGLES {
+        return Err(too_many());
+    }
     let (mut rest, options) = (text.as_bytes(), tobj::LoadOptions { ignore_points: true, ..Default::default() });
     let (models, _) = tobj::load_obj_buf(&mut rest, &options, |_| Ok(Default::default())).map_err(|error| {
         let line = text.as_bytes()[..text.len() - rest.len()].trim_ascii_end().split(|byte| *byte == b'\n').count();

@@ -87,11 +87,6 @@ impl<'map> TileShape<'map> {
         self.rings.is_empty()
     }
 
-    /// Its points. One box does not count, since it mostly merges with its neighbours.
-    pub fn points(&self) -> usize {
-        if matches!(&self.rings[..], [ring] if is_box(ring)) { 0 } else { self.rings.iter().map(Vec::len).sum() }
-    }
-
     /// Adds the tile of a layer. Its picture stands on the bottom left corner of its cell.
     pub fn add_in_cell(&self, cell: Bounds2, flips: [bool; 3], area: &mut Area) {
         let size = match self.tileset.tile_render_size {
@@ -148,7 +143,7 @@ impl<'map> TileShape<'map> {
             if map_from_tile.matrix2.determinant() < 0.0 {
                 ring.reverse();
             }
-            if is_box(&ring) { area.add_box(Bounds2::around(ring)) } else { area.rings.push(ring) }
+            if is_box(&ring) { area.add_box(Bounds2::around(ring)) } else { area.add_ring(ring) }
         }
     }
 }
