@@ -98,7 +98,8 @@ impl Explain for Flood {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let level = Level::parse(include_str!("../scenes/navmesh/01-courtyard.ron"), "courtyard.ron".as_ref())?;
+    let mut level = Level::parse(include_str!("../scenes/navmesh/01-courtyard.ron"), "courtyard.ron".as_ref())?;
+    Arc::make_mut(&mut level.scene).note = Some("Press Home, then step with → or play with Space.".into());
     navlab::app::debug("Flood", level, |level, progress| {
         let settings = &level.scene.navmesh;
         let mesh = settings.build(&level.scene.plan()).ok()?.finish();
