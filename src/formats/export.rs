@@ -95,7 +95,12 @@ impl Product {
                 })
             }
             Self::Graph => {
-                let graph = GraphFile::of_ground(level).map_err(fault)?;
+                let graph = if lab == Lab::Traffic {
+                    GraphFile::of_waypoints(scene, progress)
+                } else {
+                    GraphFile::of_ground(level)
+                };
+                let graph = graph.map_err(fault)?;
                 save(&|out| write_json(&graph, out))
             }
             Self::HeatMap => {

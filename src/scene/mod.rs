@@ -160,7 +160,8 @@ impl Scene {
             Lab::Navmesh => Some(self.navmesh.radius(&self.plan())),
             Lab::Flight => Some(self.flight.volume(self.space().bounds).radius),
             Lab::Terrain => Some(self.terrain.ground(&self.space()).agent.radius),
-            Lab::Traffic | Lab::Influence | Lab::Flock => None,
+            Lab::Traffic => Some(self.traffic_radius()),
+            Lab::Influence | Lab::Flock => None,
         }
     }
 
@@ -169,6 +170,7 @@ impl Scene {
         let name = match self.lab() {
             Lab::Navmesh => self.navmesh.algorithm.unwrap_or_default().name(),
             Lab::Flight => self.flight.options().algorithm.name(),
+            Lab::Traffic => self.traffic_placement().name(),
             _ => return None,
         };
         self.lab().algorithm_called(name).ok()

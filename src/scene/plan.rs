@@ -52,7 +52,7 @@ impl Obstacle {
         pieces(rings, &[])
     }
 
-    fn validate(&self) -> Checked {
+    pub(super) fn validate(&self) -> Checked {
         check::positive(self.height).within("height")?;
         let sizes = match &self.shape {
             Shape::Rect { size, angle, .. } => {
