@@ -42,7 +42,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
-use macroquad::prelude::{Conf, next_frame, prevent_quit};
+use macroquad::prelude::{Conf, next_frame, prevent_quit, request_new_screen_size};
 
 use crate::formats::Choices;
 use crate::formats::animation::Stretch;
@@ -54,7 +54,7 @@ use files::Read;
 use import::Preview;
 use plugin::Plugin;
 use prefs::Prefs;
-use window::Window;
+use window::{Window, size_per_point};
 use workspace::Workspace;
 
 /// Opens the sandbox on a file, or on the gallery, and returns when it is closed. `adjust` may change the scene first.
@@ -108,6 +108,10 @@ pub fn debug(
 /// Runs a window for someone to use. `prepare` is called before each frame.
 fn attend(workspace: Workspace, prefs: Prefs, mut prepare: impl FnMut(&mut Window) + 'static) -> Result<()> {
     run(prefs.window, async move {
+        // On a dense screen the first size, being in pixels, has no room for the panels.
+        if prefs.window == Prefs::default().window && size_per_point() > 1.25 {
+            request_new_screen_size(1280.0, 720.0);
+        }
         let mut window = Window::new(workspace, prefs)?;
         window.files.offer_recovery();
         prevent_quit();
@@ -159,7 +163,7 @@ pub fn photograph(level: Level, photo: Photo) -> Result<()> {
     run(photo.size.map(f32::from), async move {
         let mut window = Window::new(
             Workspace::new(Document::new(level, None), photo.title),
-            Prefs { dark: photo.dark, ..Prefs::default() },
+            Prefs { dark: photo.dark, ui_scale: size_per_point().recip(), ..Prefs::default() },
         )?;
         window.is_attended = false;
         window.catch_up().await;

@@ -14,8 +14,9 @@ const MOST_RECENT: usize = 10;
 pub struct Prefs {
     pub dark: bool,
     pub ui_scale: f32,
-    /// The window's width and height, and the widths of the left and right panels, in points.
+    /// The window's width and height, as the system takes them.
     pub window: [f32; 2],
+    /// The widths of the left and right panels, in points.
     pub panels: [f32; 2],
     pub recent: Vec<PathBuf>,
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use macroquad::prelude::{is_quit_requested, screen_dpi_scale};
+use macroquad::prelude::{is_quit_requested, screen_dpi_scale, screen_height, screen_width};
 
 use super::capture::{self, Capture};
 use super::commands::Command;
@@ -136,7 +136,7 @@ impl Window {
         }
         if self.last_tended.elapsed() > TENDING || self.files.quit {
             self.last_tended = Instant::now();
-            self.prefs.window = [macroquad::window::screen_width(), macroquad::window::screen_height()];
+            self.prefs.window = [screen_width(), screen_height()].map(|side| side * size_per_point());
             if self.prefs != self.saved_prefs {
                 self.prefs.save();
                 self.saved_prefs = self.prefs.clone();
@@ -270,6 +270,11 @@ impl Window {
         let text = svg::draw(layers, self.workspace.document.scene().plan().bounds, svg::WIDTH, &sentence, theme);
         write_atomically(path, |out| out.write_all(text.as_bytes()))
     }
+}
+
+/// A new window's size is asked for in points on macOS, and in pixels elsewhere.
+pub fn size_per_point() -> f32 {
+    if cfg!(target_os = "macos") { 1.0 } else { screen_dpi_scale() }
 }
 
 /// Whether a menu, a list or a dialog is open over the window.
