@@ -50,6 +50,9 @@ impl RunAudit {
             "--shrink writes a scene, whose name ends in .ron"
         );
         let level = self.options.open(&self.file)?;
+        for file in self.csv.iter().chain(&self.shrink) {
+            super::spare_level(&self.file, &level, file)?;
+        }
         let worst = match &self.path {
             Some(log) => self.judge_log(&level, log, out),
             None => self.audit(&level, out),

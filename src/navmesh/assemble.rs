@@ -42,6 +42,16 @@ pub enum MeshError {
     Flat(usize),
 }
 
+/// What a mesh takes over from the one that it was before an edit.
+pub(super) struct Inherited {
+    /// `None` if the edit leaves its cells.
+    pub grid: Option<CellGrid>,
+    /// For each triangle, the twins that are known.
+    pub twins: Vec<[Edge; 3]>,
+    /// The triangles that may have others.
+    pub loose: Vec<u32>,
+}
+
 impl Triangles {
     /// Checks that the lists describe a mesh.
     pub fn validate(&self) -> Result<(), MeshError> {
@@ -94,26 +104,34 @@ impl Triangles {
         corners.map(|vertex| self.vertices[vertex as usize])
     }
 
-    /// Links valid triangles into a mesh whose islands are still to be labelled. It makes a grid, unless it is given one.
-    pub(super) fn assemble(&self, bounds: Bounds2, grid: Option<CellGrid>) -> NavMesh {
+    /// Links valid triangles into a mesh whose islands are still to be labelled.
+    pub(super) fn assemble(&self, bounds: Bounds2, inherited: Option<Inherited>) -> NavMesh {
+        let Inherited { grid, twins, loose } = inherited.unwrap_or_else(|| Inherited {
+            grid: None,
+            twins: vec![[Edge::NONE; 3]; self.triangles.len()],
+            loose: (0..self.triangles.len() as u32).collect(),
+        });
         let positive = |&[a, b, c]: &[u32; 3]| {
             let [p, q, r] = self.place([a, b, c]);
             if orient(p, q, r) < 0.0 { [a, c, b] } else { [a, b, c] }
         };
         let shapes = || self.triangles.iter().map(|corners| self.place(*corners)).collect::<Vec<_>>();
-        let unlinked = |start| Link { start, twin: Edge::NONE, gate: Gate::SHUT };
+        let links = |(corners, twins): (&[u32; 3], [Edge; 3])| {
+            let corners = positive(corners);
+            std::array::from_fn(|slot| Link { start: corners[slot], twin: twins[slot], gate: Gate::SHUT })
+        };
         let mut mesh = NavMesh {
             bounds,
             vertices: self.vertices.clone(),
             heights: self.heights.clone(),
-            links: self.triangles.iter().map(|corners| positive(corners).map(unlinked)).collect(),
+            links: self.triangles.iter().zip(twins).map(links).collect(),
             corners: Vec::new(),
             ranks: Vec::new(),
             islands: Components::new(self.triangles.len()),
             grid: grid.unwrap_or_else(|| CellGrid::new(&shapes(), tolerance(bounds))),
             sketch: Default::default(),
         };
-        mesh.pair_edges(&self.barriers);
+        mesh.pair_edges(&loose, &self.barriers);
         mesh.find_corners();
         dead_ends::place_gates(&mut mesh);
         mesh
@@ -139,10 +157,10 @@ impl NavMesh {
     }
 
     /// Makes twins of edges that join the same vertices in opposite directions. Any other edge is a wall.
-    fn pair_edges(&mut self, barriers: &[[u32; 2]]) {
+    fn pair_edges(&mut self, triangles: &[u32], barriers: &[[u32; 2]]) {
         // The edges that leave each vertex, as a list threaded through `earlier`.
         let (mut latest, mut earlier) = (vec![Edge::NONE; self.vertices.len()], vec![Edge::NONE; 4 * self.links.len()]);
-        let edges = (0..self.triangle_count()).flat_map(Edge::of);
+        let edges = triangles.iter().copied().flat_map(Edge::of);
         edges.clone().for_each(|edge| {
             earlier[edge.0 as usize] = std::mem::replace(&mut latest[self.start(edge) as usize], edge)
         });

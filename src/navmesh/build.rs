@@ -4,10 +4,11 @@ mod explain;
 
 use std::sync::Arc;
 
+use super::assemble::Inherited;
 use super::pad::{Extent, Pad};
 use super::triangulate::Triangulate;
 use super::{MeshError, NavMesh, PadEvent, Triangles, TriangulateEvent};
-use crate::geometry::{Bounds2, CellGrid, Shape};
+use crate::geometry::{Bounds2, Shape};
 use crate::machine::{Machine, Observer, Status};
 use crate::search::{Components, Labelled};
 
@@ -92,12 +93,15 @@ impl Build {
             }
             Stage::Triangulate(done) => {
                 let outlines = self.padding.as_ref()?.outlines()?;
-                let (triangles, grid) = match &outlines.extent {
+                let (triangles, inherited) = match &outlines.extent {
                     Extent::Whole(_) => (done.triangles().in_order(outlines.bounds).0, None),
-                    Extent::Patch(hole) => hole.filled(&done.triangles()),
+                    Extent::Patch(hole) => {
+                        let (triangles, inherited) = hole.filled(&done.triangles());
+                        (triangles, Some(inherited))
+                    }
                 };
                 self.source = Arc::new(triangles);
-                Some(Stage::label(&self.source, outlines.bounds, grid))
+                Some(Stage::label(&self.source, outlines.bounds, inherited))
             }
             Stage::Label(..) => None,
         }
@@ -105,8 +109,8 @@ impl Build {
 }
 
 impl Stage {
-    fn label(triangles: &Triangles, bounds: Bounds2, grid: Option<CellGrid>) -> Self {
-        Self::Label(Arc::new(triangles.assemble(bounds, grid)), Components::new(triangles.triangles.len()))
+    fn label(triangles: &Triangles, bounds: Bounds2, inherited: Option<Inherited>) -> Self {
+        Self::Label(Arc::new(triangles.assemble(bounds, inherited)), Components::new(triangles.triangles.len()))
     }
 }
 

@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::assemble::Inherited;
 use super::{Edge, NavMesh, Triangles};
-use crate::geometry::{Bounds2, CellGrid, circumcircle, edges};
+use crate::geometry::{Bounds2, circumcircle, edges};
 
 /// A point's bits, to look it up by.
 type Key = [u64; 2];
@@ -76,8 +77,8 @@ impl Hole {
         })
     }
 
-    /// The earlier triangles with these in place of the hole, and the earlier grid brought up to date.
-    pub fn filled(&self, patch: &Triangles) -> (Triangles, Option<CellGrid>) {
+    /// The earlier triangles with these in place of the hole, and what the new mesh can take over.
+    pub fn filled(&self, patch: &Triangles) -> (Triangles, Inherited) {
         let mut vertices = self.source.vertices.clone();
         let corners = self.triangles.iter().flat_map(|triangle| self.source.triangles[*triangle as usize]);
         let known: BTreeMap<_, _> = corners.map(|vertex| (key(vertices[vertex as usize]), vertex)).collect();
@@ -99,6 +100,19 @@ impl Hole {
         let mut places = places.into_iter();
         let moved: Vec<_> = is_kept.into_iter().map(|is_kept| if is_kept { places.next() } else { None }).collect();
         let added: Vec<_> = places.zip(patch.triangles.iter().map(|corners| patch.place(*corners))).collect();
-        (whole, self.mesh.grid.edited(&moved, &added, self.mesh.tolerance()))
+        (whole, self.inherited(&moved, &added))
+    }
+
+    /// Given each earlier triangle's new number, and the new triangles.
+    fn inherited(&self, moved: &[Option<u32>], added: &[(u32, [DVec2; 3])]) -> Inherited {
+        let mesh = &self.mesh;
+        let mut twins = vec![[Edge::NONE; 3]; moved.len() - self.triangles.len() + added.len()];
+        let renumbered = |twin: Edge| Some(Edge::of(moved[twin.triangle() as usize]?)[twin.slot()]);
+        for (old, new) in (0..).zip(moved).filter_map(|(old, new)| Some((old, (*new)?))) {
+            twins[new as usize] = Edge::of(old).map(|edge| mesh.twin(edge).and_then(renumbered).unwrap_or(Edge::NONE));
+        }
+        let rim = self.triangles.iter().flat_map(|gone| mesh.neighbours(*gone)).filter_map(|old| moved[old as usize]);
+        let loose: BTreeSet<_> = rim.chain(added.iter().map(|(new, _)| *new)).collect();
+        Inherited { grid: mesh.grid.edited(moved, added, mesh.tolerance()), twins, loose: loose.into_iter().collect() }
     }
 }

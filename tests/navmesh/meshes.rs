@@ -127,6 +127,8 @@ fn an_edited_mesh_is_the_mesh_that_a_new_build_gives() {
             let whole = finish(Build::new(BOUNDS, shapes.clone(), radius), &mut whole_steps);
             let meshes = [&build, &whole].map(|build| build.mesh().unwrap());
             assert!(meshes[0].to_triangles() == meshes[1].to_triangles(), "seed {seed}, edit {edit}");
+            let mut edges = (0..meshes[0].triangle_count()).flat_map(Edge::of);
+            assert!(edges.all(|edge| meshes[0].twin(edge) == meshes[1].twin(edge)), "seed {seed}, edit {edit}");
             for at in (0..20).map(|_| any_point(&mut rng).round()) {
                 assert_eq!(meshes[0].nearest(at), meshes[1].nearest(at), "seed {seed}, edit {edit}");
             }

@@ -2,6 +2,7 @@
 #![cfg(test)]
 #![cfg(feature = "app")]
 
+mod audits;
 mod benchmarks;
 mod commands;
 mod docs;
