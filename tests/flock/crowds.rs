@@ -129,7 +129,9 @@ fn a_perfectly_even_ring_does_not_lock() {
 #[test]
 fn a_door_used_both_ways_clears_even_if_only_one_fits() {
     for (width, depth, each) in [(3.0, 1.0, 28), (1.7, 1.0, 14), (1.0, 1.0, 28), (1.0, 8.0, 14)] {
-        (0..2).for_each(|seed| _ = arrive(&both_ways(width, depth, each, seed), 150.0));
+        for seed in 0..2 {
+            arrive(&both_ways(width, depth, each, seed), 150.0);
+        }
     }
 }
 
@@ -215,7 +217,8 @@ fn a_crowd_walks_the_same_on_any_threads_and_instruction_set() {
 
 #[test]
 fn walkers_arrive_through_random_clutter_in_metres_in_pixels_and_far_from_the_origin() {
-    for seed in 0..90 {
+    // In the last three, a walker that has arrived stands in the only way of another.
+    for seed in (0..90).chain([142, 210, 772]) {
         let (scale, origin) = [(1.0, DVec2::ZERO), (32.0, DVec2::ZERO), (1.0, DVec2::splat(4e5))][seed % 3];
         let mut rng = common::seeded(seed as u64);
         let mut point = |size: f64| dvec2(rng.random_range(0.0..size), rng.random_range(0.0..size)) * scale;

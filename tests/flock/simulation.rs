@@ -49,6 +49,20 @@ fn a_simulation_rewinds_through_a_lure_and_a_change_of_rules() {
 }
 
 #[test]
+fn later_flocks_keep_their_boids_when_an_earlier_one_goes_and_comes_back() {
+    let flock = |(preset, count)| Rules::new(preset, count, 0.5).into();
+    let all = [(Preset::Birds, 40), (Preset::Mill, 40), (Preset::Swarm, 30)].map(flock);
+    let three = Arc::new(Setup { flocks: all.to_vec(), ..setup() });
+    let mut simulation = Simulation::new(Arc::clone(&three));
+    simulation.elapse(0.2);
+    let before = places(&simulation);
+    simulation.change(&Arc::new(Setup { flocks: all[1..].to_vec(), ..Setup::clone(&three) }));
+    assert_eq!(places(&simulation)[4..], before[44..]);
+    simulation.change(&three);
+    assert_eq!(places(&simulation)[44..], before[44..]);
+}
+
+#[test]
 fn the_frame_rate_changes_nothing() {
     let after_three_seconds = |frames: u32| {
         let mut simulation = Simulation::new(Arc::new(setup()));
@@ -61,7 +75,9 @@ fn the_frame_rate_changes_nothing() {
 #[test]
 fn a_long_pause_moves_nobody_far() {
     let mut simulation = Simulation::new(Arc::new(setup()));
-    [3600.0, f64::NAN, -5.0, f64::INFINITY].into_iter().for_each(|seconds| simulation.elapse(seconds));
+    for seconds in [3600.0, f64::NAN, -5.0, f64::INFINITY] {
+        simulation.elapse(seconds);
+    }
     let mut steady = Simulation::new(Arc::new(setup()));
     (0..30).for_each(|_| steady.elapse(TICK));
     assert_eq!(places(&simulation), places(&steady));

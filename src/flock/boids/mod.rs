@@ -139,13 +139,8 @@ impl<const D: usize> Boids<D> {
     pub fn change(&mut self, airspace: &Arc<Airspace>, wrap: bool, flocks: &[Orders]) {
         let old = std::mem::replace(&mut self.setting.airspace, Arc::clone(airspace));
         self.setting.wrap = wrap;
-        self.flocks.truncate(flocks.len());
-        for (index, orders) in flocks.iter().enumerate() {
-            if index == self.flocks.len() {
-                let (orders, before) = (orders.clone(), Rows::default());
-                self.flocks.push(Flock { orders, boids: vec![], before, memories: vec![], wishes: vec![] });
-            }
-            let flock = &mut self.flocks[index];
+        self.line_up(flocks);
+        for (index, (flock, orders)) in self.flocks.iter_mut().zip(flocks).enumerate() {
             if flock.orders.rules.starts_elsewhere(&orders.rules) {
                 flock.boids.clear();
             }
@@ -166,6 +161,25 @@ impl<const D: usize> Boids<D> {
             flock.memories.extend((flock.memories.len()..minds).map(|id| Memory::new(!seed_of(id))));
             flock.wishes.resize(minds, [0.0; D]);
         }
+    }
+
+    /// Adds or removes flocks until there is one for each of the orders. That is done at the end of the list, unless
+    /// the last ones are plainly the same flocks under other numbers.
+    fn line_up(&mut self, orders: &[Orders]) {
+        let is_same = |(flock, orders): &(&Flock<D>, &Orders)| flock.orders.rules.is_like(&orders.rules);
+        let kept = self.flocks.len().min(orders.len());
+        let first = self.flocks.iter().zip(orders).take_while(is_same).count();
+        let last = self.flocks.iter().rev().zip(orders.iter().rev()).take_while(is_same).count();
+        let at = first.max(kept - last);
+        let empty = |orders: &Orders| Flock {
+            orders: orders.clone(),
+            boids: Vec::new(),
+            before: Rows::default(),
+            memories: Vec::new(),
+            wishes: Vec::new(),
+        };
+        let (gone, come) = (self.flocks.len() - kept, orders.len() - kept);
+        self.flocks.splice(at..at + gone, orders[at..at + come].iter().map(empty));
     }
 
     /// Puts the pointer somewhere, or takes it away.

@@ -14,7 +14,8 @@ pub struct Urge {
     pub radius: f64,
 }
 
-/// The kinds of collective motion of Couzin and others, "Collective Memory and Spatial Sorting in Animal Groups" (2002).
+/// The kinds of collective motion of Couzin and others, "Collective Memory and Spatial Sorting in Animal Groups"
+/// (2002).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Preset {
     /// Loose flocks that split and join, as birds do.
@@ -94,6 +95,15 @@ impl Rules {
         let middle = |rules: &Self| rules.start.map(|(middle, _)| middle);
         let grew = (self.count, self.size) != (other.count, other.size);
         middle(self) != middle(other) || (self.start != other.start && !grew)
+    }
+
+    /// Whether other rules are the same but for lengths, which may follow the number of boids in all flocks.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let marks = |rules: &Self| {
+            let weights = [rules.separation, rules.alignment, rules.cohesion, rules.hunt].map(|urge| urge.weight);
+            (rules.count, rules.predator, weights, rules.view, rules.noise, rules.start.map(|(middle, _)| middle))
+        };
+        marks(self) == marks(other)
     }
 
     /// How far a boid looks for flockmates.

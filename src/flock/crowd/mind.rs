@@ -10,6 +10,8 @@ use crate::steering::Vector;
 
 /// How long a walker stands after a stroll, a catch or a shove, in seconds.
 const REST: f64 = 1.5;
+/// A walker that keeps being moved off its goal is in someone's way, and stays away longer each time, up to this often.
+const MOST_RETURNS: u8 = 4;
 /// A chase or a flight ends at this multiple of the distance at which it begins, so that it does not flicker.
 const STICKINESS: f64 = 1.5;
 /// How many places a walker weighs when it strolls or flees.
@@ -60,13 +62,15 @@ pub(super) struct Mind {
     pub destination: Option<DVec2>,
     /// Where it stopped for its goal, and how far it may be pushed from there before it walks back.
     post: Option<(DVec2, f64)>,
+    /// How many times it has walked back there.
+    returns: u8,
     rng: Pcg64Mcg,
 }
 
 impl Mind {
     pub fn new(seed: u64) -> Self {
         let (why, rng) = (NO_TASK, Pcg64Mcg::seed_from_u64(seed));
-        Self { state: State::Idle, why, seconds: 0.0, destination: None, post: None, rng }
+        Self { state: State::Idle, why, seconds: 0.0, destination: None, post: None, returns: 0, rng }
     }
 
     /// Whether it has been on its goal before.
@@ -75,7 +79,7 @@ impl Mind {
     }
 
     pub fn forget_arrival(&mut self) {
-        self.post = None;
+        (self.post, self.returns) = (None, 0);
     }
 }
 
@@ -96,6 +100,7 @@ impl Walker {
         let change = self.transition(threat, quarry, crowded_out).filter(|change| change.to != self.mind.state);
         if let Some(Change { to, why }) = change {
             if (self.mind.state, to) == (State::GoTo, State::Idle) {
+                self.mind.returns = (self.mind.returns + u8::from(self.mind.has_arrived())).min(MOST_RETURNS);
                 self.mind.post = Some((self.body.position, self.brief.radius * if crowded_out { 6.0 } else { 0.5 }));
             }
             (self.mind.state, self.mind.why, self.mind.seconds) = (to, why, 0.0);
@@ -142,7 +147,9 @@ impl Walker {
             State::Wander if !brief.wanders || self.is_at_end() || self.temper.is_out_of_patience() => {
                 (State::Idle, "its stroll is over")
             }
-            State::Idle if rested && shoved => (State::GoTo, "it has been moved off its goal"),
+            State::Idle if shoved && mind.seconds >= REST * f64::from(1 + mind.returns) => {
+                (State::GoTo, "it has been moved off its goal")
+            }
             State::Idle if rested && brief.wanders => (State::Wander, "it has rested"),
             _ => return None,
         };

@@ -1,7 +1,7 @@
 //! Walkers that follow navmesh paths and avoid each other.
 //!
-//! On each tick every walker decides, plans if it must, and makes a wish. Those in a jam settle who gives way. ORCA then
-//! turns the wishes into velocities, and the mesh has the last word on where each walker ends up.
+//! On each tick every walker decides, plans if it must, and makes a wish. Those in a jam settle who gives way. ORCA
+//! then turns the wishes into velocities, and the mesh has the last word on where each walker ends up.
 
 mod formation;
 mod give_way;

@@ -80,6 +80,10 @@ impl Simulation {
         // In steps, so that the scale holds still while the densest spot comes and goes.
         let most = most.next_multiple_of(16) as f32;
         let mut shades = vec![Marks::default(); SHADES + flocks.len()];
+        if self.setup.colour == Colour::Heading {
+            // Growing two dozen long lists in every frame would cost more than filling them.
+            shades[..SHADES].iter_mut().for_each(|marks| marks.darts.reserve(self.boid_count() / SHADES * 3 / 2));
+        }
         self.for_each_boid(|flock, Sighting { body, neighbours, .. }| {
             let shade = match self.setup.colour {
                 _ if flocks[flock].rules.predator => SHADES + flock,
@@ -171,7 +175,8 @@ impl Simulation {
     }
 }
 
-/// Which of [`SHADES`] nearly equal sectors a direction is in. It is measured round a diamond, which needs no arctangent.
+/// Which of [`SHADES`] nearly equal sectors a direction is in. It is measured round a diamond, which needs no
+/// arctangent.
 fn sector(direction: DVec2) -> usize {
     let half_turns = (1.0 - direction.x / (direction.x.abs() + direction.y.abs())).copysign(direction.y) / 2.0;
     ((half_turns + 1.0) * (SHADES / 2) as f64 + 0.5) as usize % SHADES
@@ -253,7 +258,11 @@ impl Explain for Simulation {
 
     fn describe(&self, subject: Subject, view: &mut View) {
         match subject.kind {
-            BOID => self.boid_steps(subject.id).into_iter().for_each(|steps| steps.show_all(view)),
+            BOID => {
+                if let Some(steps) = self.boid_steps(subject.id) {
+                    steps.show_all(view);
+                }
+            }
             WALKER => self.describe_walker(subject.id, view),
             _ => {}
         }

@@ -210,7 +210,8 @@ impl BoidSettings {
         let pairs = (rules.count as f64).powi(2) * (PI * rules.reach().powi(2) / floor).min(1.0);
         check::that(pairs <= MAX_PAIRS, || {
             format!(
-                "{pairs:.0e} pairs of boids are in reach of each other, and the limit is {MAX_PAIRS:e}: use fewer boids or smaller radii"
+                "{pairs:.0e} pairs of boids are in reach of each other, and the limit is {MAX_PAIRS:e}: \
+                 use fewer boids or smaller radii"
             )
         })
     }

@@ -141,7 +141,7 @@ fn check(start: &Boids<2>, rules: &Rules) -> Result<()> {
     ours.tick();
     peer.tick(rules);
     let mut ours = listed(&ours);
-    [&mut ours, &mut peer.boids].into_iter().for_each(|boids| boids.sort_by_key(|boid| boid.id));
+    for boids in [&mut ours, &mut peer.boids] { boids.sort_by_key(|boid| boid.id); }
     let differing = ours.iter().zip(&peer.boids).filter(|(a, b)| a.heading.distance(b.heading) > 1e-3).count();
     ensure!(differing * 200 < ours.len(), "{differing} of {} boids turn differently", ours.len());
     Ok(())

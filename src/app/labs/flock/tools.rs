@@ -239,7 +239,9 @@ fn send(group: &[usize], goal: DVec2, bench: &mut Bench) {
         bench.debugger.machine::<Simulation>().map(|now| now.crowd().formation(group, goal)).unwrap_or_default();
     bench.document.edit("Send walkers", |scene| {
         for (id, place) in places {
-            scene.flock.walkers.get_mut(id).into_iter().for_each(|walker| walker.to = Some(place));
+            if let Some(walker) = scene.flock.walkers.get_mut(id) {
+                walker.to = Some(place);
+            }
         }
     });
 }
