@@ -1,5 +1,7 @@
 //! Where a flyer may go: the volume, and at times the open air beyond it.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 
 use super::Volume;
@@ -10,7 +12,7 @@ use crate::steering::Surroundings;
 /// A volume's free space. Beyond its edge there are no leaves, so the solids themselves are asked.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Airspace<'a> {
-    pub volume: &'a Volume,
+    pub volume: &'a Arc<Volume>,
     /// Whether the edge may be crossed.
     pub is_open: bool,
 }

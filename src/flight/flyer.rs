@@ -6,14 +6,23 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::airspace::Airspace;
-use super::{Options, Pathfinder, Smoothing, Volume};
+use super::{Options, Pathfinder, Volume};
 use crate::search::{Outcome, Path};
-use crate::steering::{Body, Controller, Follower, Limits, Memory, Open, Pull, Situation, Surroundings, Target};
+use crate::steering::{
+    Body, Controller, Follower, Limits, Memory, Open, Pull, Situation, Surroundings, Target, Vector,
+};
 
 /// However pressing the reason, plans are at least this many seconds apart.
 const LEAST_WAIT: f64 = 0.1;
 /// A new way to the same goal must be this share of the old one, or a flyer could dither between two equal ways.
 const WORTH_CHANGING: f64 = 0.97;
+/// The room that a flyer leaves at a bend, in cells. Blocked cells make a slanted wall a staircase, which it must not
+/// hug.
+const BERTH: f64 = 2.0;
+/// A feeler's length in stopping distances, its slope to the side, and the slope by which a touch bends the way.
+const FEELER: f64 = 1.5;
+const SPLAY: f64 = 0.35;
+const SHYNESS: f64 = 0.3;
 /// How many places a flyer remembers having been, one for each cell that it flies.
 const TRAIL: usize = 400;
 
@@ -147,21 +156,10 @@ impl Flyer {
 
     /// Plans if there is a reason to, and moves. Returns that reason.
     pub(super) fn tick(&mut self, senses: &Senses) -> Option<Cause> {
-        let (before, frame) = (self.body.position, senses.live.frame());
-        let is_outside = !frame.bounds().contains(before);
-        let is_open = is_outside || !senses.live.space().bounds().contains(senses.goal);
-        let was_struck = std::mem::replace(&mut self.is_struck, !is_outside && senses.live.leaf_at(before).is_none());
-        // While a moving solid is on it, only the still ones can stop it.
-        let volume = if self.is_struck { senses.fixed } else { senses.live };
-        let around = Airspace { volume, is_open };
-
         self.waited += senses.dt;
-        self.is_cut |= senses.is_stirred && !self.is_path_clear(&around);
-        let cause = if self.is_struck != was_struck { Some(Cause::Struck) } else { self.cause(senses.goal) };
-        if let Some(cause) = cause {
-            self.replan(cause, volume, &around, senses);
-        }
-        if self.is_struck && volume.leaf_at(before).is_none() {
+        let (before, cause) = (self.body.position, self.think(senses));
+        let around = self.airspace(senses);
+        if self.is_struck && around.volume.leaf_at(before).is_none() {
             // A still solid was put on it, so there is no free way out. It takes the shortest.
             let wish =
                 (self.follower.goal().unwrap_or(before) - before).normalize_or_zero() * self.craft.limits.speed / 2.0;
@@ -171,6 +169,27 @@ impl Flyer {
         }
         self.remember(before, &around);
         cause
+    }
+
+    /// Plans if there is a reason to. Returns that reason.
+    pub(super) fn think(&mut self, senses: &Senses) -> Option<Cause> {
+        let at = self.body.position;
+        let is_struck = senses.live.frame().bounds().contains(at) && senses.live.leaf_at(at).is_none();
+        let was_struck = std::mem::replace(&mut self.is_struck, is_struck);
+        let around = self.airspace(senses);
+        self.is_cut |= senses.is_stirred && !self.is_path_clear(&around);
+        let cause = if is_struck != was_struck { Cause::Struck } else { self.cause(senses.goal)? };
+        self.replan(cause, &around, senses);
+        Some(cause)
+    }
+
+    fn airspace<'a>(&self, senses: &Senses<'a>) -> Airspace<'a> {
+        let is_outside = !senses.live.frame().bounds().contains(self.body.position);
+        Airspace {
+            // While a moving solid is on it, only the still ones can stop it.
+            volume: if self.is_struck { senses.fixed } else { senses.live },
+            is_open: is_outside || !senses.live.space().bounds().contains(senses.goal),
+        }
     }
 
     fn cause(&self, goal: DVec3) -> Option<Cause> {
@@ -197,8 +216,8 @@ impl Flyer {
             && ahead.windows(2).all(|leg| around.is_clear(leg[0], leg[1]))
     }
 
-    fn replan(&mut self, cause: Cause, volume: &Arc<Volume>, around: &Airspace, senses: &Senses) {
-        let (at, frame) = (self.body.position, volume.frame());
+    fn replan(&mut self, cause: Cause, around: &Airspace, senses: &Senses) {
+        let (at, volume, frame) = (self.body.position, around.volume, around.volume.frame());
         let goal = if self.is_struck { refuge(senses.live, at).unwrap_or(at) } else { senses.goal };
         let is_outside = !frame.bounds().contains(at);
         let ends = [if is_outside { self.crumbs[0] } else { at }, goal];
@@ -211,10 +230,8 @@ impl Flyer {
         let is_no_better = path.points.last().copied() == self.follower.goal()
             && path.length() > WORTH_CHANGING * self.follower.remaining();
         if !(cause == Cause::Timer && is_no_better && !self.follower.has_arrived(&self.body)) {
-            self.follower = Follower::new(path.points.iter().copied(), self.craft.look_ahead);
-            if self.craft.options.smoothing == Smoothing::Straight {
-                self.follower = self.follower.widened(frame.cell().min(self.craft.look_ahead / 4.0), around);
-            }
+            let berth = (BERTH * frame.cell()).min(self.craft.look_ahead / 4.0);
+            self.follower = Follower::new(path.points.iter().copied(), self.craft.look_ahead).widened(berth, around);
         }
         self.plan = Some(Arc::new(Plan { cause, volume: Arc::clone(volume), ends, options: self.craft.options, path }));
         self.detour = self.plan.clone().filter(|plan| plan.path.expanded > 0).or(self.detour.take());
@@ -224,11 +241,22 @@ impl Flyer {
     fn steer(&mut self, around: &Airspace, senses: &Senses) {
         let (limits, dt) = (&self.craft.limits, senses.dt);
         let path = self.follower.wish(&self.body, limits, dt, around);
+        let path = self.fend_off(path, around);
         let situation = Situation { body: &self.body, limits, dt, around, path: Some(path), find: senses.find };
         self.pulls.clear();
         let wish = self.craft.steering.wish(&situation, &mut self.memory, &mut |pull| self.pulls.push(pull));
         let wish = if self.is_struck { path } else { wish };
         self.body.advance(wish, limits, dt, around);
+    }
+
+    /// Bends a wish away from the walls that four feelers touch. A shortest path grazes a rough wall, and a flyer that
+    /// did so would have to halt at every ledge. The feelers shrink as it slows, so they never keep it out of a gap.
+    fn fend_off(&self, wish: DVec3, around: &Airspace) -> DVec3 {
+        let (Some(way), at) = (wish.try_normalize(), self.body.position) else { return wish };
+        let stopping = self.body.speed().powi(2) / (2.0 * self.craft.limits.acceleration);
+        let reach = (FEELER * stopping).min(self.follower.remaining() / 2.0);
+        let walls = way.sides().filter(|side| !around.is_clear(at, at + (way + *side * SPLAY) * reach));
+        (way - walls.sum::<DVec3>() * SHYNESS).normalize() * wish.length()
     }
 
     fn remember(&mut self, before: DVec3, around: &Airspace) {

@@ -3,7 +3,7 @@
 use crate::machine::{Layer, Role};
 
 /// Leaves that the agent may be in.
-pub const FREE: Layer = Layer::new("Free leaves", Role::Mesh);
+pub const FREE: Layer = Layer::new("Free leaves", Role::Tint(1)).opacity(35);
 /// Leaves that touch a solid's grown surface.
 pub const SKIN: Layer = Layer::new("Blocked: skin", Role::Bad).weight(50).opacity(45);
 /// Leaves within a solid.

@@ -15,5 +15,5 @@ pub use simulation::{Flight, FlightEvent};
 pub use trial::{Score, Trial};
 pub use volume::{
     Build, BuildEvent, Census, Cube, Cut, Fill, Frame, Leaf, Lens, NeighbourEvent, NeighbourSearch, Revision, Showing,
-    Sight, Split, Structure, Volume, VolumeError, VolumeSettings,
+    Sight, Split, Structure, Volume, VolumeError, VolumeSettings, thinned,
 };

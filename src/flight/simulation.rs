@@ -132,6 +132,15 @@ impl Flight {
         self.rebuild();
     }
 
+    /// Makes every flyer plan now, and not on its timer, so that a change shows without a tick.
+    pub fn replan(&mut self) {
+        let (live, fixed, goal) = (&self.live, &self.fixed, self.target.position);
+        for flyer in &mut self.flyers {
+            flyer.plan = None;
+            flyer.think(&Senses { live, fixed, is_stirred: false, goal, find: &|_| None, dt: 0.0 });
+        }
+    }
+
     fn rebuild(&mut self) -> bool {
         let moved = self.level.has_motion().then(|| self.live.edited(Arc::new(self.level.after(self.seconds()))).ok());
         moved.flatten().map(|volume| self.live = Arc::new(volume)).is_some()

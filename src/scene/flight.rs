@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use glam::DVec3;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
@@ -15,7 +17,7 @@ use crate::flight::{
 use crate::geometry::Bounds3;
 use crate::machine::{Count, Machine, Num, Progress, Sketch, Timeline};
 use crate::search::Path;
-use crate::space::Solid;
+use crate::space::{Form, Solid};
 use crate::steering::{Controller, Limits};
 
 /// The most flyers that race the first.
@@ -176,11 +178,14 @@ impl FlightSettings {
         std::iter::once(first.clone()).chain(self.racers.iter().map(racer)).collect()
     }
 
-    /// The start and the target: by default near opposite corners and half way up the solids, in the largest free
-    /// space.
+    /// The start and the target. By default they are far apart within a level that is modelled from the inside, and
+    /// otherwise near opposite corners and half way up the solids, in the largest free space.
     pub fn ends(&self, volume: &Volume) -> [DVec3; 2] {
         if let (Some(from), Some(to)) = (self.from, self.to) {
             return [from, to];
+        }
+        if let Some([from, to]) = ends_indoors(volume) {
+            return [self.from.unwrap_or(from), self.to.unwrap_or(to)];
         }
         let (bounds, island) = (volume.space().bounds(), volume.largest_island());
         let solids = volume.space().solids().iter().map(Solid::bounds).fold(Bounds3::EMPTY, Bounds3::union);
@@ -207,6 +212,22 @@ impl FlightSettings {
         finder.restart(from, to);
         finder
     }
+}
+
+/// Two free points that are far apart in the rooms of a mesh that makes up most of the level, if there is one.
+fn ends_indoors(volume: &Volume) -> Option<[DVec3; 2]> {
+    const TRIES: usize = 400;
+    let (space, mut rng) = (volume.space(), Pcg64Mcg::seed_from_u64(0));
+    let is_level =
+        |solid: &&Solid| matches!(solid.form, Form::Mesh(_)) && solid.bounds().extent() > space.bounds().extent() / 2.0;
+    let level = space.solids().iter().find(is_level)?;
+    let bounds = level.bounds();
+    let anywhere = (0..TRIES).map(|_| bounds.min + bounds.size() * DVec3::from(rng.random::<[f64; 3]>()));
+    // Seen from within, a room's faces wind the other way from a body's.
+    let rooms: Vec<_> = anywhere.filter(|at| volume.leaf_at(*at).is_some() && level.winding(*at) < -0.8).collect();
+    let furthest = |from: DVec3| rooms.iter().copied().max_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
+    let from = furthest(bounds.max)?;
+    Some([from, furthest(from)?]).filter(|[from, to]| from.distance(*to) > bounds.extent() / 3.0)
 }
 
 fn build(level: &Level) -> Result<Build, LabError> {

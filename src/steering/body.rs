@@ -5,6 +5,10 @@
 
 use super::{Surroundings, Vector};
 
+/// With a wall within this many stopping distances, a body keeps only this share of its speed toward its wish.
+const CAUTION: f64 = 1.5;
+const EASING: f64 = 0.9;
+
 /// What a body can do. All three are positive.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
@@ -87,14 +91,20 @@ impl<V: Vector> Body<V> {
     /// A body that is not in free space stays where it is: put it on the nearest free point first.
     #[inline]
     pub fn advance(&mut self, wish: V, limits: &Limits, dt: f64, around: &impl Surroundings<V>) {
-        if !(dt > 0.0 && dt.is_finite()) || self.try_move(wish, limits, dt, around) {
+        if !(dt > 0.0 && dt.is_finite()) || self.try_move(wish, CAUTION, limits, dt, around) {
             return;
         }
         let (wish, from) = (wish.at_most(limits.speed), self.position);
         let creep = limits.acceleration * dt;
+        // Once it needs all of its braking it has none left to turn with, and must come to a halt. So it eases off
+        // early.
+        let pace = wish.direction().map_or(0.0, |way| EASING * way.dot(self.velocity)).max(3.0 * creep);
+        if [wish.at_most(pace), wish].into_iter().any(|wish| self.try_move(wish, 1.0, limits, dt, around)) {
+            return;
+        }
         let seconds = limits.stopping_distance(self.speed() + creep, dt) / wish.length().max(creep);
         let glancing = (around.slide(from, from + wish * seconds) - from) / seconds;
-        if self.try_move(glancing, limits, dt, around) {
+        if self.try_move(glancing, 1.0, limits, dt, around) {
             return;
         }
         *self = self.steered(if self.speed() > creep { V::ZERO } else { glancing.at_most(creep) }, limits, dt);
@@ -102,12 +112,12 @@ impl<V: Vector> Body<V> {
         self.velocity = ((self.position - from) / dt).at_most(self.speed());
     }
 
-    /// Makes the move if the body could stop after it in free space.
+    /// Makes the move if the way is then free for `room` times the distance that the body needs to stop.
     #[inline]
-    fn try_move(&mut self, wish: V, limits: &Limits, dt: f64, around: &impl Surroundings<V>) -> bool {
+    fn try_move(&mut self, wish: V, room: f64, limits: &Limits, dt: f64, around: &impl Surroundings<V>) -> bool {
         let next = self.steered(wish, limits, dt);
         let speed = next.speed();
-        let halt = self.position + next.heading * limits.stopping_distance(speed, dt);
+        let halt = self.position + next.heading * (room * limits.stopping_distance(speed, dt));
         let position = self.position + next.velocity * dt;
         // The short move is tested too, since rounding can put it inside a wall that the long one grazes.
         let safe = speed == 0.0 || (around.is_clear(self.position, halt) && around.is_clear(self.position, position));

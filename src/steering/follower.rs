@@ -51,7 +51,9 @@ impl<V: Vector> Follower<V> {
             let (before, bend, after) = (points[index], three[1], three[2]);
             let legs = (bend - three[0]).direction().zip((bend - after).direction());
             let outward = legs.map(|(a, b)| a + b).filter(|sum| sum.length() > 1e-6).and_then(V::direction);
-            let Some(outward) = outward else { continue };
+            // A bend in the open needs no berth, and would only be made sharper.
+            let is_tight = |outward: &V| !around.is_clear(bend, bend - *outward * margin);
+            let Some(outward) = outward.filter(is_tight) else { continue };
             // Twice the room is asked for, so that the bend never moves past the middle of a door.
             let fits = |shift: &f64| {
                 let moved = bend + outward * *shift;
@@ -157,7 +159,7 @@ impl<V: Vector> Follower<V> {
             if aim < far {
                 aim = last_passing(aim, bend_after(aim).min(far), sees);
             }
-            self.lost = aim <= self.progress;
+            self.lost = aim <= self.progress + REACHED * self.look_ahead;
             self.aim = aim;
         }
         // Aiming at its own feet would hold the body still for ever.

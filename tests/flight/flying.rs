@@ -158,6 +158,45 @@ fn a_flight_rewinds_with_its_inputs_and_a_replan_can_be_stepped_into() {
 }
 
 #[test]
+fn a_change_shows_in_the_path_before_the_next_tick() {
+    let mut flight = launch(baffles());
+    fly(&mut flight, 1);
+    let at = flight.flyers()[0].body.position;
+    flight.change_level(volume(Vec::new()));
+    flight.move_target(DVec3::splat(10.0));
+    flight.replan();
+    assert_eq!(flight.flyers()[0].plan.as_ref().unwrap().path.points, [at, DVec3::splat(10.0)]);
+}
+
+#[test]
+fn the_default_ends_are_inside_a_level_that_is_modelled_from_within() {
+    let hall = Solid::cuboid(DVec3::new(15.0, 6.0, 10.0), DVec3::new(26.0, 6.0, 8.0));
+    let (outside, placed) = hall.surface();
+    let inward = outside.triangles().map(|[a, b, c]| [a, c, b].map(|at| placed.transform_point3(at)));
+    let room = Solid::mesh(navlab::space::Mesh::of_triangles(inward));
+    let ends = navlab::scene::flight::FlightSettings::default().ends(&volume(vec![room]));
+    assert!(ends.iter().all(|end| hall.contains(*end)) && ends[0].distance(ends[1]) > 20.0, "{ends:?}");
+}
+
+#[test]
+fn a_flyer_keeps_its_speed_along_the_rough_walls_of_the_canyon() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/flight/04-canyon.ron");
+    let level = navlab::scene::Level::read(file.as_ref()).unwrap();
+    let (mut settings, space) = (level.scene.flight.clone(), level.space());
+    let volume = Arc::new(Volume::new(Arc::clone(&space), settings.volume(space.bounds())).unwrap());
+    for smoothing in [Smoothing::Straight, Smoothing::CatmullRom, Smoothing::Bezier] {
+        settings.smoothing = Some(smoothing);
+        let mut flight = settings.flight(&volume, 1);
+        flight.advance(30);
+        for _ in 0..480 {
+            flight.advance(1);
+            let body = flight.flyers()[0].body;
+            assert!(body.speed() > 4.0, "{smoothing:?}: {body:?}");
+        }
+    }
+}
+
+#[test]
 fn in_every_gallery_scene_the_flyers_keep_clear_and_get_as_near_as_there_is_a_way() {
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/flight")).unwrap() {
         let level = navlab::scene::Level::read(&file.unwrap().path()).unwrap();

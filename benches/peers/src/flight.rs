@@ -21,17 +21,23 @@ const MAPS: [(&str, usize); 4] = [("Complex", 1000), ("A1", 20), ("DA1", 300), (
 const RESOLUTION: u32 = 256;
 
 pub fn run(data: &Path, report: &mut Report) -> Result<()> {
+    let mut least = (f64::INFINITY, "");
     for (name, count) in MAPS {
-        warframe(data, name, count, report).with_context(|| name)?;
+        let ratio = warframe(data, name, count, report).with_context(|| name)?;
+        if ratio < least.0 {
+            least = (ratio, name);
+        }
     }
     report.summary("3D path", 300.0);
+    report.alone("3D path, the least ratio", least.1, &format!("{:.1}x", least.0), "25x");
     let dungeon = read_mesh(&data.join("levels/dungeon.obj"))?;
     voxelise(&dungeon, report)?;
     edit(&dungeon, report)?;
     enclosed(&dungeon, report)
 }
 
-fn warframe(data: &Path, name: &str, count: usize, report: &mut Report) -> Result<()> {
+/// Returns how many times faster than the peer the paths are.
+fn warframe(data: &Path, name: &str, count: usize, report: &mut Report) -> Result<f64> {
     let space = formats::open(&data.join(format!("voxel/{name}.3dmap")))?.space();
     let queries = QuerySet::read(&data.join(format!("voxel/{name}.3dmap.3dscen")))?.queries;
     let queries = &queries
@@ -57,7 +63,7 @@ fn warframe(data: &Path, name: &str, count: usize, report: &mut Report) -> Resul
     report.versus("3D path, beside pathfinding's grid A*", &input, ours / count as f64, peer / count as f64);
     let figure = format!("{}, {:.1} MB", duration(building), volume.census().octree_bytes as f64 / 1e6);
     report.alone("Octree", name, &figure, "200 MB");
-    Ok(())
+    Ok(peer / ours)
 }
 
 /// The peer's graph: a bit for each voxel, with a blocked border so that no move needs a range check.

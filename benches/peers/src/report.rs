@@ -33,7 +33,8 @@ impl Report {
     /// One input, timed on both sides.
     pub fn versus(&mut self, job: &str, input: &str, ours: f64, peer: f64) {
         self.ratios.push(peer / ours);
-        println!("| {job} | {input} | {} | {} | {:.1}x | |", duration(ours), duration(peer), peer / ours);
+        let digits = if peer < ours { 2 } else { 1 };
+        println!("| {job} | {input} | {} | {} | {:.digits$}x | |", duration(ours), duration(peer), peer / ours);
     }
 
     /// The geometric mean of the rows since the last summary, beside its target.

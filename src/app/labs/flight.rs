@@ -82,10 +82,19 @@ fn fly_on(new: &Solved<Air>, running: Option<(Solved<Air>, Timeline)>, seed: u64
     let target = (new.ends[1] != old.ends[1]).then_some(new.ends[1]);
     let wander = (new.settings.wander != old.settings.wander).then_some(new.settings.wander.unwrap_or(false));
     flight.act(move |flight: &mut Flight| {
-        level.iter().for_each(|volume| flight.change_level(Arc::clone(volume)));
-        crafts.iter().enumerate().for_each(|(id, craft)| flight.refit(id, craft.clone()));
-        target.into_iter().for_each(|target| flight.move_target(target));
-        wander.into_iter().for_each(|wanders| flight.set_wandering(wanders));
+        if let Some(volume) = &level {
+            flight.change_level(Arc::clone(volume));
+        }
+        for (id, craft) in crafts.iter().enumerate() {
+            flight.refit(id, craft.clone());
+        }
+        if let Some(target) = target {
+            flight.move_target(target);
+        }
+        if let Some(wanders) = wander {
+            flight.set_wandering(wanders);
+        }
+        flight.replan();
     });
     flight
 }
@@ -113,9 +122,9 @@ impl FlightLab {
                 bench.debugger.act(move |flight: &mut Flight| flight.move_target(to));
             }
             None => {
-                let to = self.piloted.take().map(|to| bench.space.snap(to));
-                to.into_iter()
-                    .for_each(|to| _ = bench.document.edit("Fly the target", |scene| scene.flight.to = Some(to)));
+                if let Some(to) = self.piloted.take().map(|to| bench.space.snap(to)) {
+                    bench.document.edit("Fly the target", |scene| scene.flight.to = Some(to));
+                }
             }
         }
         self.piloted.is_some()
@@ -125,12 +134,7 @@ impl FlightLab {
     fn volume<'a>(&'a self, bench: &'a Bench) -> Option<&'a Volume> {
         let (built, root) = (&self.staged.solved()?.built, bench.debugger.root()?);
         let building = root.machine::<Build>().filter(|_| root.position() <= *built.timeline.steps().end());
-        let replanning = bench
-            .debugger
-            .timeline()
-            .filter(|shown| !std::ptr::eq(*shown, root))
-            .and_then(Timeline::machine::<Pathfinder>);
-        let flown = replanning.map(Pathfinder::volume).or(flight(bench).map(Flight::volume));
+        let flown = replanning(bench).map(Pathfinder::volume).or(flight(bench).map(Flight::volume));
         Some(building.map_or(&**flown.unwrap_or(&built.world.volume), Build::volume))
     }
 }
@@ -138,6 +142,12 @@ impl FlightLab {
 /// The flight, if the lab's timeline stands in it.
 fn flight<'a>(bench: &'a Bench) -> Option<&'a Flight> {
     bench.debugger.root().filter(|root| root.tick().is_some())?.machine()
+}
+
+/// The flyer's search that has been stepped into, if one has.
+fn replanning<'a>(bench: &'a Bench) -> Option<&'a Pathfinder> {
+    let root = bench.debugger.root()?;
+    bench.debugger.timeline().filter(|shown| !std::ptr::eq(*shown, root))?.machine()
 }
 
 impl LabView for FlightLab {
@@ -219,16 +229,17 @@ impl LabView for FlightLab {
         let Some((ends, solved)) = self.ends(bench).zip(self.staged.solved()) else { return };
         let lens = bench.document.scene().flight.lens.lens(solved.ends[0]);
         let mut leaves = std::mem::take(&mut self.leaves);
-        self.volume(bench)
-            .into_iter()
-            .for_each(|volume| leaves.draw(volume, lens.clone(), bench.debugger.timeline(), sketch));
+        if let Some(volume) = self.volume(bench) {
+            leaves.draw(volume, lens, bench.debugger.timeline(), sketch);
+        }
         self.leaves = leaves;
+        let ends = replanning(bench).map_or(ends, Pathfinder::query);
         self.handles.draw(ends, sketch);
 
         let bodies: Vec<_> = flight(bench).iter().flat_map(|flight| flight.flyers()).map(|flyer| flyer.body).collect();
-        ends.into_iter()
-            .chain(bodies.iter().map(|body| body.position))
-            .for_each(|at| bench.space.drop_line(at, sketch));
+        for at in ends.into_iter().chain(bodies.iter().map(|body| body.position)) {
+            bench.space.drop_line(at, sketch);
+        }
         let followed = bench
             .debugger
             .pinned()
@@ -244,7 +255,8 @@ impl LabView for FlightLab {
     }
 
     fn how_to_begin(&self, document: &Document) -> Option<&'static str> {
-        let advice = "Press R and drag on the floor to raise a box, then drag the goal behind it. T changes the search while the agent flies.";
+        let advice = "Press R and drag on the floor to raise a box, then drag the goal behind it. \
+                      T changes the search while the agent flies.";
         document.level().space().solids().is_empty().then_some(advice)
     }
 

@@ -305,7 +305,9 @@ impl Explain for Pathfinder {
     fn describe(&self, subject: Subject, view: &mut View) {
         self.volume().describe(subject, view);
         let search = self.searches.iter().find(|search| search.visits().get(subject.id).is_some());
-        search.filter(|_| subject.kind == LEAF).into_iter().for_each(|search| search.describe(subject.id, view));
+        if let Some(search) = search.filter(|_| subject.kind == LEAF) {
+            search.describe(subject.id, view);
+        }
     }
 
     fn step_into(&self, subject: Subject) -> Option<Timeline> {

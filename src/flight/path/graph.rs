@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec3, IVec3};
 
 use super::sights::Sights;
 use super::{Algorithm, Nodes, Options};
@@ -42,7 +42,7 @@ impl Leaves {
     /// The visit that a search begins with.
     pub fn start(&self, point: DVec3, leaf: Leaf) -> Visit<Place> {
         let place = Place { point, cube: leaf.cube };
-        Visit { node: leaf.id, parent: leaf.id, place, g: 0.0, h: self.estimate(point), closed: false }
+        Visit { node: leaf.id, parent: leaf.id, place, g: 0.0, h: self.estimate(place), closed: false }
     }
 
     /// The points from a node back to the start.
@@ -76,9 +76,11 @@ impl Leaves {
         self.options.nodes == Nodes::Centers || self.is_grid()
     }
 
-    #[inline]
-    fn estimate(&self, from: DVec3) -> f64 {
-        let gap = (self.goal - from).abs();
+    /// The distance to the goal, times the weight. What the weight adds only hurries the search, and is measured from
+    /// the leaf's nearest point: a large leaf that reaches toward the goal then comes before the small ones beside it.
+    #[inline(always)]
+    fn estimate(&self, Place { point, cube }: Place) -> f64 {
+        let (gap, frame, weight) = ((self.goal - point).abs(), self.volume.frame(), self.options.weight);
         let distance = if self.is_grid() && !self.options.algorithm.is_any_angle() {
             // The shortest run of 26-neighbour moves, where nothing is in the way.
             let (most, least) = (gap.max_element(), gap.min_element());
@@ -86,29 +88,24 @@ impl Leaves {
         } else {
             gap.length()
         };
-        self.options.weight * self.volume.frame().cell() * distance
+        if self.is_grid() || weight <= 1.0 {
+            return weight * distance * frame.cell();
+        }
+        let Bounds3 { min, max } = frame.clipped(cube);
+        (distance + (weight - 1.0) * lesser(greater(self.goal, min), max).distance(self.goal)) * frame.cell()
     }
 
     /// The point of the face between two leaves that a way from `from` to `to` would best pass.
     #[inline(always)]
     fn door(&self, from: DVec3, to: DVec3, a: Cube, b: Cube) -> DVec3 {
-        // The face is one of the smaller leaf's own.
-        let (small, large) = if a.size < b.size { (a, b) } else { (b, a) };
-        let Bounds3 { min, max } = self.volume.frame().clipped(small);
-        let through = |axis: usize| {
-            let plane = if small.min[axis] < large.min[axis] { max[axis] } else { min[axis] };
-            // Taking both depths as positive mirrors a goal that is on the near side of the face.
-            let (before, beyond) = ((from[axis] - plane).abs(), (to[axis] - plane).abs());
-            let crossing = from + (to - from) * (before / (before + beyond + f64::MIN_POSITIVE));
-            let mut door = lesser(greater(crossing, min + INSET), max - INSET);
-            door[axis] = plane;
-            door
-        };
-        match (small.min ^ large.min).to_array().map(|apart| apart >= large.size) {
-            [true, ..] => through(0),
-            [_, true, _] => through(1),
-            _ => through(2),
-        }
+        // The face is what both cubes have: a box with no room on one axis.
+        let (low, high) = (a.min.max(b.min), (a.min + a.size).min(b.min + b.size));
+        let (min, max) = (low.as_dvec3(), self.volume.frame().within(high.as_dvec3()));
+        let along = (high - low).min(IVec3::ONE).as_dvec3();
+        // Taking both depths as positive mirrors a goal that is on the near side of the face.
+        let [before, beyond] = [from, to].map(|end| (end - min).dot(1.0 - along).abs());
+        let crossing = from + (to - from) * (before / (before + beyond + f64::MIN_POSITIVE));
+        lesser(greater(crossing, min + along * INSET), max - along * INSET)
     }
 
     /// The way straight from `parent` into `leaf`, through its face with `beside`.
@@ -120,7 +117,7 @@ impl Leaves {
             true => self.volume.frame().clipped(leaf.cube).center(),
         };
         let (place, g) = (Place { point, cube: leaf.cube }, parent.g + self.cost(parent.place.point, point));
-        Visit { node: leaf.id, parent: parent.node, place, g, h: self.estimate(point), closed: false }
+        Visit { node: leaf.id, parent: parent.node, place, g, h: self.estimate(place), closed: false }
     }
 
     /// Tests the line that Lazy Theta* took on trust. If it is blocked, gives the best way from a closed neighbour.

@@ -151,6 +151,11 @@ impl Pathfinder {
         &self.searches[0].graph.volume
     }
 
+    /// The start and the goal that it was given.
+    pub fn query(&self) -> [DVec3; 2] {
+        self.asked
+    }
+
     /// How it searches.
     pub fn options(&self) -> Options {
         self.searches[0].graph.options
@@ -253,7 +258,9 @@ impl Pathfinder {
             .meeting
             .map(|(node, _)| node)
             .or_else(|| nearest().or(forward.visits().all().first()).map(|visit| visit.node));
-        end.into_iter().for_each(|node| forward.graph.chain(forward.visits(), node, &mut self.points));
+        if let Some(node) = end {
+            forward.graph.chain(forward.visits(), node, &mut self.points);
+        }
         self.points.reverse();
         let seam = self.points.len();
         match self.meeting {

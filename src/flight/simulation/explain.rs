@@ -33,10 +33,10 @@ impl Flight {
     fn draw(&self, id: usize, flyer: &Flyer, view: &mut View) {
         let (at, settings) = (flyer.body.position, self.live.settings());
         let (body, path) = (self.role(id, Role::Agent), self.role(id, PATH.role));
-        let length = (3.0 * settings.radius).max(self.level.bounds().extent() / 35.0);
+        let length = (3.0 * settings.radius).max(self.level.bounds().extent() / 28.0);
         view.sketch.on(if flyer.is_struck { Role::Bad } else { body }).dart(at, flyer.body.heading, length);
         let trail: Vec<_> = flyer.trail.iter().copied().chain([at]).collect();
-        view.sketch.on(Layer::new("Trail", body).weight(70).opacity(55)).polyline(&trail);
+        view.sketch.on(Layer::new("Trail", body).weight(90).opacity(70)).polyline(&trail);
         let ahead: Vec<_> = std::iter::once(at).chain(flyer.follower.ahead().iter().copied()).collect();
         view.sketch.on(Layer { role: path, ..PATH }).polyline(&ahead);
         if let Some(aim) = flyer.follower.aim().filter(|_| !flyer.has_arrived()) {
@@ -89,7 +89,11 @@ impl Explain for Flight {
     fn sentence(&self, event: &Event) -> String {
         let (id, cause) = if let Event::Planned(id, cause) = *event { (id, Some(cause)) } else { (0, None) };
         let Some(flyer) = self.flyers.get(id) else { return "There is no flyer.".into() };
-        let name = if self.flyers.len() == 1 { "The flyer".into() } else { format!("Flyer {id}") };
+        let name = if self.flyers.len() == 1 {
+            "The flyer".into()
+        } else {
+            format!("The {} flyer", flyer.craft.options.algorithm.name())
+        };
         let Some((cause, plan)) = cause.zip(flyer.plan.as_ref()) else { return format!("{name} {}.", doing(flyer)) };
         let why = match cause {
             Cause::Fresh => "needs a path",
@@ -99,13 +103,21 @@ impl Explain for Flight {
             Cause::Struck if flyer.is_struck => "has been struck by a solid",
             Cause::Struck => "is clear of the solid",
         };
-        let (search, expanded) = (plan.options.algorithm.title(), Count(plan.path.expanded, "expansion"));
-        format!("{name} {why}: {search} finds a way of {} in {expanded}.", Num(plan.path.length()))
+        let (search, length) = (plan.options.algorithm.title(), Num(plan.path.length()));
+        match (plan.path.outcome, plan.path.expanded) {
+            (Outcome::Unreachable(reason), _) => format!("{name} {why}, and goes as near as it can: {reason}."),
+            (_, 0) => format!("{name} {why}, and sees a straight way of {length}."),
+            (_, expanded) => {
+                format!("{name} {why}: {search} finds a way of {length} in {}.", Count(expanded, "expansion"))
+            }
+        }
     }
 
     fn show(&self, _: &Event, view: &mut View) {
         self.flyers.iter().enumerate().for_each(|(id, flyer)| self.draw(id, flyer, view));
-        self.flyers.first().into_iter().for_each(|first| show_steering(first, view));
+        if let Some(first) = self.flyers.first() {
+            show_steering(first, view);
+        }
         let rows = self.flyers.iter().zip(&self.arrivals).zip(0..).map(|((flyer, arrival), id)| Row {
             cells: vec![
                 flyer.craft.options.algorithm.name().into(),

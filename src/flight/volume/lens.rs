@@ -1,5 +1,6 @@
 //! Chooses which leaves to draw, so that a volume of any size can be read.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -14,6 +15,14 @@ use crate::space::{Ray, corners};
 
 /// More leaves than this are a fog, and are left out from the smallest up.
 const MOST_DRAWN: usize = 250_000;
+
+/// So many wire boxes can be read at their full opacity.
+const FEW: f64 = 150.0;
+
+/// A layer made faint enough that so many wire boxes, seen through one another, do not add up to a blot.
+pub fn thinned(layer: Layer, boxes: usize) -> Layer {
+    layer.opacity((f64::from(layer.opacity) * (FEW / boxes as f64).sqrt().min(1.0)).ceil() as u16)
+}
 
 /// A plane across one axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,16 +69,22 @@ impl Lens {
             leaves.select_nth_unstable_by_key(MOST_DRAWN, |(cube, _)| -cube.size);
             leaves.truncate(MOST_DRAWN);
         }
-        let mut sketch = Sketch::default();
-        for layer in [FREE, POCKETS, SKIN, INSIDE] {
-            let layer_of = |fill: &Fill| match fill {
-                Fill::Free(island) if island.is_none() || *island == mainland => FREE,
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for (cube, fill) in leaves {
+            let layer = match fill {
+                Fill::Free(island) if island.is_none() || island == mainland => FREE,
                 Fill::Free(_) => POCKETS,
                 Fill::Skin => SKIN,
                 Fill::Inside => INSIDE,
             };
-            let cubes = leaves.iter().filter(|(_, fill)| layer_of(fill) == layer).map(|(cube, _)| *cube);
-            self.draw(volume, cubes, layer, &mut sketch);
+            groups.entry((layer, cube.size)).or_default().push(volume.frame.bounds_of(cube));
+        }
+        let mut sketch = Sketch::default();
+        for ((layer, size), boxes) in groups {
+            match self.cut {
+                Some(cut) => draw_cut(volume, cut, layer, size, &boxes, &mut sketch),
+                None => sketch.on(thinned(layer, boxes.len())).boxes.extend(boxes),
+            }
         }
         sketch
     }
@@ -108,25 +123,21 @@ impl Lens {
         self.showing != hidden
             && (is_grid || self.depths.contains(&(volume.frame.depth() - cube.size.trailing_zeros())))
     }
+}
 
-    fn draw(&self, volume: &Volume, cubes: impl Iterator<Item = Cube>, layer: Layer, sketch: &mut Sketch) {
-        let mut boxes = cubes.map(|cube| volume.frame.bounds_of(cube)).peekable();
-        if boxes.peek().is_none() {
-            return;
-        }
-        let marks = sketch.on(layer);
-        let Some(Cut { axis, at }) = self.cut else { return marks.boxes.extend(boxes) };
-        let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
-        for mut square in boxes {
-            (square.min[axis], square.max[axis]) = (at, at);
-            let ring = [0, 1 << u, 1 << u | 1 << v, 1 << v].map(|corner| corners(square)[corner]);
-            marks.outline(&ring);
-            if layer != FREE {
-                marks.fan(&ring);
-            }
-            if volume.settings.structure == Structure::Grid {
-                marks.segments([u, v].into_iter().flat_map(|across| rulings(square, across, volume.frame.cell())));
-            }
+/// Draws leaves of one kind and size as squares on the cut.
+fn draw_cut(volume: &Volume, Cut { axis, at }: Cut, layer: Layer, size: i32, boxes: &[Bounds3], sketch: &mut Sketch) {
+    let (u, v, is_grid) = ((axis + 1) % 3, (axis + 2) % 3, volume.settings.structure == Structure::Grid);
+    // Smaller free leaves are brighter, so that the octree's depth can be read even where its lines run together.
+    let depth = if is_grid { 0 } else { volume.frame.depth() - size.trailing_zeros() };
+    let wash = layer.opacity(if layer == FREE { 25 + 10 * depth.pow(2) as u16 } else { 3 * layer.opacity });
+    for mut square in boxes.iter().copied() {
+        (square.min[axis], square.max[axis]) = (at, at);
+        let ring = [0, 1 << u, 1 << u | 1 << v, 1 << v].map(|corner| corners(square)[corner]);
+        sketch.on(wash).fan(&ring);
+        let marks = sketch.on(layer).outline(&ring);
+        if is_grid {
+            marks.segments([u, v].into_iter().flat_map(|across| rulings(square, across, volume.frame.cell())));
         }
     }
 }

@@ -21,7 +21,7 @@ use chunk::{Chunk, Node};
 pub use frame::{Cube, Frame, VolumeError};
 pub(super) use frame::{greater, lesser};
 use grid::Grid;
-pub use lens::{Cut, Lens, Revision, Showing};
+pub use lens::{Cut, Lens, Revision, Showing, thinned};
 pub use neighbours::{NeighbourEvent, NeighbourSearch};
 use regions::Join;
 pub use sight::Sight;

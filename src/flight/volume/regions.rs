@@ -93,7 +93,8 @@ pub(super) fn find_inside(chunk: &Chunk, root: Cube, frame: &Frame, space: &Spac
     };
     let mut members = vec![Vec::new(); chunk.region_count];
     for (leaf, region) in (0_u16..).zip(&chunk.regions) {
-        // A hole joins the inside to the outside, and a large leaf near one may be unlike all that are numbered near it.
+        // A hole joins the inside to the outside, and a large leaf near one may be unlike all that are numbered near
+        // it.
         if leaky && chunk.leaf(leaf.into(), root.min).size >= LARGE {
             members.push(vec![leaf]);
         } else {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::flight::layers::{LEAF, REBUILT};
-use crate::flight::{Lens, Revision, Volume};
+use crate::flight::{Lens, Revision, Volume, thinned};
 use crate::geometry::Bounds3;
 use crate::machine::{Sketch, Subject, Timeline};
 use crate::space::Ray;
@@ -41,7 +41,7 @@ impl Leaves {
         if is_changed {
             self.fresh = lens.fresh(volume);
             // Solids that move by themselves flash all the time, so they do it faintly.
-            let glow = if volume.space().has_motion() { FLASH / 4.0 } else { FLASH };
+            let glow = if volume.space().has_motion() { FLASH / 2.0 } else { FLASH };
             self.glow = if self.fresh.is_empty() { 0.0 } else { glow };
         }
         if is_changed || self.drawn.as_ref().is_some_and(|(_, drawn)| *drawn != lens) {
@@ -49,10 +49,8 @@ impl Leaves {
         }
         sketch.include(&self.sketch);
         if self.glow > 0.0 {
-            sketch
-                .on(REBUILT.opacity((f64::from(REBUILT.opacity) * self.glow / FLASH) as u16))
-                .boxes
-                .extend(&self.fresh);
+            let layer = REBUILT.opacity((f64::from(REBUILT.opacity) * self.glow / FLASH) as u16);
+            sketch.on(thinned(layer, self.fresh.len())).boxes.extend(&self.fresh);
         }
         if let Some((leaf, shown)) = self.hovered.take().zip(shown) {
             sketch.include(&Arc::new(shown.describe(leaf).sketch));

@@ -74,7 +74,9 @@ impl FlightLab {
                 let (volume, options) = (settings.volume(bounds), settings.options());
                 self.trials.submit(move |progress| Ok(Trial::run(space, volume, options, QUERIES, seed, progress)?));
             }
-            self.trial.iter().for_each(|trial| table(ui, trial));
+            if let Some(trial) = &self.trial {
+                table(ui, trial);
+            }
         });
     }
 }

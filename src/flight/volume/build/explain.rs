@@ -103,7 +103,8 @@ impl Explain for Build {
                 let (IVec3 { x, y, z }, side) = (frame.cells(), 1 << frame.depth());
                 let (cell, chunks) = (Num(frame.cell()), Count(chunks, "chunk"));
                 format!(
-                    "The bounds hold {x} × {y} × {z} cells of {cell}, in {chunks} of {side} cells a side. Each is the root of an octree."
+                    "The bounds hold {x} × {y} × {z} cells of {cell}, in {chunks} of {side} cells a side. \
+                     Each is the root of an octree."
                 )
             }
             Event::Gathered { cube, pieces } => {
@@ -206,7 +207,9 @@ impl Explain for Build {
     }
 
     fn describe(&self, subject: Subject, view: &mut View) {
-        self.finished().into_iter().for_each(|volume| volume.describe(subject, view));
+        if let Some(volume) = self.finished() {
+            volume.describe(subject, view);
+        }
     }
 
     fn step_into(&self, subject: Subject) -> Option<Timeline> {
