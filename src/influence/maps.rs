@@ -88,8 +88,8 @@ pub struct SourceId(usize);
 
 /// Every layer of one level.
 ///
-/// [`add`](Self::add) each unit once, [`place`](Self::place) it on a timer, and give [`repaint`](Self::repaint) a budget
-/// every frame.
+/// [`add`](Self::add) each unit once, [`place`](Self::place) it on a timer, and give [`repaint`](Self::repaint) a
+/// budget every frame.
 #[derive(Clone, Debug)]
 pub struct Maps {
     ground: Arc<Ground>,

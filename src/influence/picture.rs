@@ -43,7 +43,8 @@ fn extremes(values: &[f32]) -> [f32; 2] {
     values.iter().fold([0.0, 0.0], |[least, most], value| [least.min(*value), most.max(*value)])
 }
 
-/// Gives each undrawn cell beside drawn ones the weakest of their values, so that a picture meets a slanted wall smoothly.
+/// Gives each undrawn cell beside drawn ones the weakest of their values, so that a picture meets a slanted wall
+/// smoothly.
 fn hem(values: &mut [f32], width: usize) {
     let weakest = |index: usize| {
         let sides = [
@@ -57,7 +58,9 @@ fn hem(values: &mut [f32], width: usize) {
         drawn.min_by(|a, b| a.abs().total_cmp(&b.abs())).map(|value| (index, *value))
     };
     let hemmed: Vec<_> = (0..values.len()).filter(|index| values[*index].is_nan()).filter_map(weakest).collect();
-    hemmed.into_iter().for_each(|(index, value)| values[index] = value);
+    for (index, value) in hemmed {
+        values[index] = value;
+    }
 }
 
 impl Maps {

@@ -1,11 +1,11 @@
 //! The flood that carries influence round walls: distances from one cell, by sweeping whole rows.
 //!
-//! A straight step costs 5 and a diagonal one 7 (Borgefors, "Distance Transformations in Digital Images", 1986). A sweep
-//! goes down or up the window, and each row takes the cheaper of what it has and what the row before it offers; a row
-//! that gains spreads the gain sideways. Diagonals cut no corners, so only a sideways gain, which comes of rounding a
-//! wall, can be of use to the row before. Sweeps alternate over such rows until there is none. Then no link can lower any
-//! distance, which is also the condition that Dijkstra's algorithm ends on, so the two agree. But a row is a few vector
-//! instructions, and needs no queue.
+//! A straight step costs 5 and a diagonal one 7 (Borgefors, "Distance Transformations in Digital Images", 1986). A
+//! sweep goes down or up the window, and each row takes the cheaper of what it has and what the row before it offers; a
+//! row that gains spreads the gain sideways. Diagonals cut no corners, so only a sideways gain, which comes of rounding
+//! a wall, can be of use to the row before. Sweeps alternate over such rows until there is none. Then no link can lower
+//! any distance, which is also the condition that Dijkstra's algorithm ends on, so the two agree. But a row is a few
+//! vector instructions, and needs no queue.
 
 mod explain;
 
@@ -258,8 +258,8 @@ impl<S: Simd> Rows<'_, S> {
                     (self.links[column * self.height + row].east, self.around(column, row));
                 let best = self.lower(self.lower(known, left + STRAIGHT, east), right + STRAIGHT, east >> 1);
                 if best.simd_lt(known).any_true() {
-                    // Leaps of 1, 2, 4, 8 and 16 cells add up to any run. The step above was the first, unless it came in
-                    // from another stretch.
+                    // Leaps of 1, 2, 4, 8 and 16 cells add up to any run. The step above was the first, unless it came
+                    // in from another stretch.
                     let (stepped, runs) = self.leap::<1, 31>((best, east >> 1 & u64::from(u32::MAX >> 1)));
                     let leapt =
                         self.leap::<4, 28>(self.leap::<2, 30>((if self.columns > 1 { stepped } else { best }, runs)));

@@ -4,6 +4,8 @@
 //! its true straight distance plus the detour: what the flood paid over what it would have paid with no walls. That is
 //! round in the open, and bends round walls.
 
+use std::ops::Range;
+
 use fearless_simd::{Simd, dispatch, mask16x32, prelude::*, u16x32};
 use glam::IVec2;
 
@@ -101,14 +103,17 @@ impl Template {
     fn cut_with<S: Simd>(&self, simd: S, spread: &Spread, stamp: &mut Stamp) {
         const BATCH: usize = u64::BITS as usize;
         let (height, stride, rows, table) = (self.window.height(), stamp.stride(), spread.rows(), &*self.table);
+        let mut columns: Option<Range<usize>> = None;
         // Which stretches have detours is too random to branch on. They get places in the table now, and values after.
         for column in 0..self.window.columns {
+            let mut reached = 0_u64;
             for top in rows.clone().step_by(BATCH) {
                 let batch = column * height + top..column * height + rows.end.min(top + BATCH);
                 let stretches = self.stretches[batch.clone()].iter().zip(&spread.distances()[batch]);
                 let (values, mut detoured) = (&mut stamp.values[MARGIN + top * stride + column * LANES..], 0);
                 for (row, (open, found)) in stretches.enumerate() {
-                    let (numbers, is_detoured) = open.cut(simd, found.load(simd));
+                    let (numbers, within, is_detoured) = open.cut(simd, found.load(simd));
+                    reached |= within;
                     numbers.store_slice(&mut values[row * stride..][..LANES]);
                     detoured |= u64::from(is_detoured) << row;
                 }
@@ -120,22 +125,28 @@ impl Template {
                     detoured &= detoured - 1;
                 }
             }
+            if reached != 0 {
+                let [first, last] =
+                    [reached.trailing_zeros(), reached.ilog2()].map(|lane| column * LANES + lane as usize);
+                columns = Some(columns.map_or(first, |earlier| earlier.start)..last + 1);
+            }
         }
-        stamp.rows = rows;
+        (stamp.rows, stamp.columns) = (rows, columns.unwrap_or(0..1));
     }
 }
 
 impl Stretch {
-    /// The values for these distances if none has a detour. Otherwise their places in the table, and `true`.
+    /// The values for these distances, a bit for each cell within reach, and whether any has a detour. In that case it
+    /// gives places in the table in place of values.
     #[inline(always)]
-    fn cut<S: Simd>(&self, simd: S, found: u16x32<S>) -> (u16x32<S>, bool) {
+    fn cut<S: Simd>(&self, simd: S, found: u16x32<S>) -> (u16x32<S>, u64, bool) {
         let (within, open) = (found.simd_lt(self.beyond.load(simd)), self.distance.load(simd));
         let is_detoured = (within & found.simd_gt(open)).any_true();
 
         let reach = self.reach.load(simd) + (found - open) * FINE + 1;
         let numbers =
             mask16x32::from_bitmask(simd, u64::from(is_detoured).wrapping_neg()).select(reach, self.value.load(simd));
-        (within.select(numbers, u16x32::splat(simd, 0)), is_detoured)
+        (within.select(numbers, u16x32::splat(simd, 0)), within.to_bitmask(), is_detoured)
     }
 
     #[inline(always)]
@@ -147,14 +158,17 @@ impl Stretch {
 /// The zeros between a stamp's rows, so that a whole row of any tile that it overlaps can be read from it.
 const MARGIN: usize = SIDE as usize - 1;
 
-/// The values that one flood painted. Its owner keeps it, to take exactly those out again whatever becomes of the walls.
+/// The values that one flood painted. Its owner keeps it, to take exactly those out again whatever becomes of the
+/// walls.
 #[derive(Clone, Debug, Default)]
 pub struct Stamp {
     /// The top left cell.
     first: IVec2,
     width: usize,
     /// The rows that the flood reached. The others hold leftovers.
-    rows: std::ops::Range<usize>,
+    rows: Range<usize>,
+    /// The columns that are not all zero, so that a stamp in a corridor touches few tiles.
+    columns: Range<usize>,
     values: Vec<u16>,
 }
 
@@ -178,13 +192,14 @@ impl Stamp {
     /// Adds it to a grid `SIGN` times.
     #[inline(always)]
     pub(super) fn add_to<const SIGN: i32>(&self, tiles: &mut Tiles) {
-        let (stride, last_column) = (self.stride(), place_of(self.first + self.width as i32 - 1).x);
+        let place = |column: usize| place_of(self.first + column as i32).x;
+        let (stride, places) = (self.stride(), place(self.columns.start)..place(self.columns.end.max(1) - 1) + 1);
         let mut row = self.rows.start;
         while row < self.rows.end {
             let left = self.first + IVec2::Y * row as i32;
             let top = (left.y & (SIDE - 1)) as usize;
             let height = (SIDE as usize - top).min(self.rows.end - row);
-            for column in place_of(left).x..=last_column {
+            for column in places.clone() {
                 let start = ((MARGIN + row * stride) as i32 + column * SIDE - left.x) as usize;
                 let part = |row: usize| &self.values[start + row * stride..][..SIDE as usize];
                 let needed = || (0..height).flat_map(part).any(|value| *value != 0);

@@ -2,6 +2,10 @@
 
 use crate::machine::HeatMap;
 
+/// The two halves of the diverging scale, each from zero outward. They are bright, since they fade into either theme.
+const COOL: [Color; 2] = [Color::hex(0x2F62F0), Color::hex(0x35B6F2)];
+const WARM: [Color; 2] = [Color::hex(0xF0284F), Color::hex(0xFF8A33)];
+
 /// Red, green, blue and opacity in sRGB, not premultiplied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Color(pub [u8; 4]);
@@ -37,8 +41,10 @@ impl Color {
             Self([0; 4])
         } else if low < 0.0 && high > 0.0 {
             let share = (value / high.max(-low)).clamp(-1.0, 1.0);
-            Self::on(colorous::RED_BLUE, 0.5 - share.signum() * (0.2 + 0.25 * share.abs()))
-                .faded(0.9 * share.abs().sqrt())
+            let [weak, strong] = if share < 0.0 { COOL } else { WARM };
+            let mix =
+                |at: usize| f32::from(weak.0[at]) + (f32::from(strong.0[at]) - f32::from(weak.0[at])) * share * share;
+            Self([0, 1, 2, 3].map(|at| mix(at) as u8)).faded(0.9 * share.abs().powf(0.7))
         } else {
             let share = ((value - low) / (high - low).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
             Self::of_share(share).faded(strength(if high <= 0.0 { 1.0 - share } else { share }))

@@ -12,7 +12,8 @@ use crate::{ground, wall};
 
 const HERE: DVec2 = dvec2(20.5, 20.5);
 
-/// An asker of team 0 at [`HERE`] with an enemy 5 to its left, each with a linear threat of radius 10, and a wall at x = 26.
+/// An asker of team 0 at [`HERE`] with an enemy 5 to its left, each with a linear threat of radius 10, and a wall at x
+/// = 26.
 fn skirmish() -> (Maps, SourceId) {
     let mut maps = Maps::new(ground(dvec2(40.0, 40.0), vec![wall((26.0, -1.0), (26.0, 41.0), 0.05)], 0.0));
     let [me, _] = [(0, HERE), (1, HERE - 5.0 * DVec2::X)].map(|(team, at)| {

@@ -45,7 +45,9 @@ fn after_any_moves_and_new_walls_the_layers_equal_a_fresh_painting_and_unpaint_t
     assert!(values(&maps) == values(&fresh) && values(&maps).iter().any(|value| *value > 1.0));
 
     maps.set_ground(random_ground(&mut rng));
-    ids.into_iter().for_each(|id| maps.remove(id));
+    for id in ids {
+        maps.remove(id);
+    }
     assert!(values(&maps).iter().all(|value| *value == 0.0));
 }
 

@@ -194,7 +194,8 @@ impl LabView for InfluenceLab {
     fn how_to_begin(&self, document: &Document) -> Option<&'static str> {
         let own = &document.scene().influence;
         (own.units.as_ref().is_none_or(Vec::is_empty) && own.paint.is_empty() && own.stamp.is_none()).then_some(
-            "Press E, D or A and click to place a unit that flees, defends or attacks, or B to paint danger. Click a unit to see why it goes where it does.",
+            "Press E, D or A and click to place a unit that flees, defends or attacks, or B to paint danger. \
+             Click a unit to see why it goes where it does.",
         )
     }
 

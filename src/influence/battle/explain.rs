@@ -82,13 +82,19 @@ impl Battle {
         let scale = self.setup.scale;
         for (unit, orders) in self.units.iter().zip(&self.setup.units) {
             let (layer, at) = (orders.duty.layer(), unit.body.position);
-            view.sketch.on(layer).dart(at, unit.body.heading, 2.0 * scale);
+            // A unit stands in the hottest part of its own influence, and needs a plain ground to show against.
+            view.sketch.on(Layer { role: Role::Veil, ..layer }).disc(at, 1.3 * scale);
+            view.sketch.on(layer.opacity(45).weight(70)).disc(at, 1.3 * scale);
+            view.sketch.on(layer).dart(at, unit.body.heading, 1.7 * scale);
             if self.units.len() <= MOST_LABELS && orders.limits.speed > 0.0 {
                 view.sketch.on(Layer { name: "States", ..layer }).label(at, unit.state.name());
                 let paths = view.sketch.on(Layer { name: "Paths", ..layer }.opacity(55).weight(80));
-                unit.path.ahead().first().into_iter().for_each(|next| _ = paths.line(at, *next));
-                paths.polyline(unit.path.ahead());
-                view.sketch.on(Layer::new("Flanking", Role::Rough)).polyline(&unit.flank);
+                if let Some(next) = unit.path.ahead().first() {
+                    paths.line(at, *next).polyline(unit.path.ahead());
+                }
+                if orders.caution > 0.0 {
+                    view.sketch.on(Layer::new("Flanking", Role::Rough)).polyline(&unit.flank);
+                }
             }
         }
         for &(tick, at, radius) in &self.blasts {
@@ -133,12 +139,10 @@ impl Battle {
         let shown =
             [Ask::Weapon, Ask::Place, Ask::Alarm].into_iter().find_map(|ask| unit.decisions[ask as usize].as_ref());
         if let Some(decision) = shown {
-            view.sketch
-                .on(Layer::new("Working map", Role::Veil).opacity(90))
-                .fan(&self.setup.ground.mesh().bounds().corners());
+            view.sketch.on(Layer::from(Role::Veil).opacity(90)).fan(&self.setup.ground.mesh().bounds().corners());
             decision.present(view);
         }
-        view.sketch.on(Role::Selected).circle(unit.body.position, 1.6 * self.setup.scale).polyline(unit.path.points());
+        view.sketch.on(Role::Selected).circle(unit.body.position, 1.8 * self.setup.scale).polyline(unit.path.points());
     }
 
     /// The spread of the widest imprint that any unit has, or of an attacker's threat.

@@ -55,7 +55,9 @@ impl Ground {
                 self.directory[(first.y / PATCH * self.places.x + first.x / PATCH) as usize] = OPEN
             }
             ..PATCH if walls.is_empty() => block(first, last).for_each(|cell| {
-                [Bit::Valid, Bit::East, Bit::South, Bit::Square].into_iter().for_each(|bit| self.set(bit, cell, true));
+                for bit in [Bit::Valid, Bit::East, Bit::South, Bit::Square] {
+                    self.set(bit, cell, true);
+                }
             }),
             1 => rough.push(first),
             _ => block(IVec2::ZERO, IVec2::ONE)

@@ -115,7 +115,9 @@ impl Stamping {
         view.drawn_variable("reach", Num(f64::from(self.front) * self.ground.side()), Role::Current);
         if !self.is_done() {
             let marks = view.sketch.on(WAVEFRONT);
-            self.ring().for_each(|cell| _ = marks.fan(&self.ground.area(cell, cell).corners()));
+            for cell in self.ring() {
+                marks.fan(&self.ground.area(cell, cell).corners());
+            }
         }
     }
 }

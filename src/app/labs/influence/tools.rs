@@ -140,7 +140,11 @@ impl Hand {
         if button.held && button.dragged {
             bench.document.edit("Move", |scene| match &mut scene.influence.stamp {
                 Some(stamp) => stamp.at = at,
-                None => listed(&mut scene.influence, setup).get_mut(index).into_iter().for_each(|unit| unit.at = at),
+                None => {
+                    if let Some(unit) = listed(&mut scene.influence, setup).get_mut(index) {
+                        unit.at = at;
+                    }
+                }
             });
         }
         Some(if stamp.is_some() {
@@ -157,7 +161,7 @@ impl Hand {
         }
         match self.cursor.take() {
             Some(at) if *bench.tool == Tool::SELECT => {
-                _ = sketch.on(Layer::from(Role::Portal).weight(380).opacity(45)).dot(at)
+                sketch.on(Layer::from(Role::Portal).weight(380).opacity(45)).dot(at);
             }
             Some(at) => {
                 let hard = 1.0 - self.brush.softness.unwrap_or(Stroke::SOFTNESS);

@@ -130,7 +130,7 @@ fn imprints(ui: &mut Ui, unit: &mut UnitSettings, setup: &Setup, kinds: &[String
                 kinds,
             );
             falloff(ui, imprint, usual.iter().find(|usual| usual.kind == imprint.kind).unwrap_or(&new), setup);
-            let tooltip = "Makes it a breadcrumb, which stays where it was dropped and halves in this time. 0 moves with the unit";
+            let tooltip = "Makes it a breadcrumb, which stays behind and halves in this time. 0 moves with the unit";
             Param::new("Fade", tooltip, 0.0..=20.0).unit("s").show(ui, &mut imprint.fade, 0.0);
             imprint.fade.take_if(|fade| *fade == 0.0);
         },
