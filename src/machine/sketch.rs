@@ -29,6 +29,8 @@ pub enum Role {
     Corridor,
     /// Waiting on the open list.
     Open,
+    /// Hills: solid, but darker than what stands on them.
+    Land,
     /// Solid.
     Obstacle,
     /// A background grid.

@@ -11,7 +11,8 @@ use crate::space::{Form, HeightField, Motion, Primitive, Ray, Solid, Space, corn
 
 /// What is solid.
 pub const SOLIDS: Layer = Layer::new("Solids", Role::Obstacle);
-const TERRAIN: Layer = Layer::new("Terrain", Role::Obstacle);
+const TERRAIN: Layer = Layer::new("Terrain", Role::Land);
+const RELIEF: Layer = Layer { role: Role::Obstacle, ..TERRAIN }.weight(80).opacity(35);
 const NO_FLY: Layer = Layer::new("No-fly zones", Role::Bad).weight(60).opacity(50);
 const BLOCKERS: Layer = Layer::new("Blockers", Role::Left).weight(60);
 const TRACKS: Layer = Layer::new("Solids' tracks", Role::Guide).opacity(50);
@@ -133,10 +134,9 @@ fn draw_solid(solid: &Solid, space: &Space, is_glass: bool, sketch: &mut Sketch)
     }
     sketch.on(if is_glass { layer.opacity(GLASS) } else { layer }).facets.append(&mut opaque);
     sketch.on(layer.opacity(GLASS)).facets.append(&mut glass);
-    let edges = sketch.on(layer.opacity(60));
     match &solid.form {
-        Form::Primitive(Primitive::Box(_)) => outline(solid, edges),
-        Form::Heights(field) => drape_lines(solid, field, space, sketch.on(TERRAIN.weight(80).opacity(40))),
+        Form::Primitive(Primitive::Box(_)) => outline(solid, sketch.on(layer.opacity(60))),
+        Form::Heights(field) => drape_lines(solid, field, space, sketch.on(RELIEF)),
         _ => {}
     }
 }
@@ -152,7 +152,9 @@ fn facets(solid: &Solid) -> impl Iterator<Item = Facet> {
         normals.resize(points.len(), DVec3::ZERO);
         for face in mesh.faces().iter().map(wound) {
             let up = normal(face.map(|corner| points[corner]));
-            face.into_iter().for_each(|corner| normals[corner] += up);
+            for corner in face {
+                normals[corner] += up;
+            }
         }
     }
     mesh.faces().iter().map(wound).map(move |face| {
@@ -222,7 +224,9 @@ pub fn outline(solid: &Solid, marks: &mut Marks) {
             Vec::new()
         }
         Form::Primitive(Primitive::Cylinder { .. }) => {
-            [DVec3::Y, DVec3::NEG_Y].into_iter().for_each(|end| ring(end, DVec3::X, DVec3::Z));
+            for end in [DVec3::Y, DVec3::NEG_Y] {
+                ring(end, DVec3::X, DVec3::Z);
+            }
             [DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].map(|side| [side - DVec3::Y, side + DVec3::Y]).to_vec()
         }
         _ => {

@@ -157,7 +157,8 @@ impl Solid {
 
     /// Whether it is a mesh with a hole that may pass through a region.
     pub fn leaks_in(&self, region: Bounds3) -> bool {
-        matches!(&self.form, Form::Mesh(mesh) if mesh.leaks_in(transformed(region, self.pose.level_from_form().inverse())))
+        let Form::Mesh(mesh) = &self.form else { return false };
+        mesh.leaks_in(transformed(region, self.pose.level_from_form().inverse()))
     }
 }
 

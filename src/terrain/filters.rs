@@ -148,7 +148,9 @@ impl Tile {
             };
             tested += classify(region.len(), false, winding, |member| inside.push(region[member]));
         }
-        inside.into_iter().for_each(|index| self.surfaces[index].refused = Some(Filter::Inside));
+        for index in inside {
+            self.surfaces[index].refused = Some(Filter::Inside);
+        }
         tested
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::tile::{STEPS, Surface, Tile};
+use super::tile::{Surface, Tile};
 use super::{Build, Columns, Filter, GroundError, GroundSettings};
 use crate::machine::Sketch;
 use crate::search::Components;
@@ -191,15 +191,21 @@ impl Ground {
     }
 
     /// The surface that a step leads to, even if it is too near an edge.
-    #[inline]
+    #[inline(always)]
     pub(super) fn beside(&self, from: Spot, way: usize) -> Option<Spot> {
         let tile = &self.tiles[usize::from(from.tile)];
         let index = tile.surfaces[usize::from(from.index)].next[way];
         if tile.owns(tile.surfaces.get(usize::from(index))?) {
-            return Some(Spot { index, ..from });
+            Some(Spot { index, ..from })
+        } else {
+            self.owned(tile, index)
         }
-        // Both tiles scanned this column, and found the same surfaces in it.
-        let column = self.column_of(from) + STEPS[way];
+    }
+
+    /// A surface in a tile's border, in the tile that owns it. Both scanned its column, and found the same surfaces.
+    #[cold]
+    fn owned(&self, tile: &Tile, index: u16) -> Option<Spot> {
+        let column = tile.column_of(&tile.surfaces[usize::from(index)]);
         self.spots_in(column).nth(usize::from(index) - tile.surfaces_in(column).start)
     }
 

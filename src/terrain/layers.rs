@@ -14,6 +14,8 @@ pub const SCAN: Layer = Layer::new("Scan", Role::Current);
 pub const SURFACES: Layer = Layer::new("Surfaces", Role::Open);
 /// The graph, before its islands are known.
 pub const GRAPH: Layer = Layer::new("Graph", Role::Portal).weight(50).opacity(70);
+/// Links below the terrain. Their role is one that shows through it.
+pub const UNDERGROUND: Layer = Layer::new("Underground", Role::Right).weight(55);
 /// What a search has been through.
 pub const SEARCHED: Layer = Layer::new("Searched", Role::Parent);
 /// What it has still to look at.
@@ -70,11 +72,16 @@ impl Ground {
     pub(super) fn draw_graph(&self, sketch: &mut Sketch) {
         // The largest island keeps the first colour, however an edit renumbers them.
         let mainland = self.largest_island();
+        let has_cellars = self.space.solids().iter().any(|solid| solid.flags.underground);
         for (id, node) in (0..).zip(self.nodes()) {
             let colour = |label: u32| island(if Some(label) == mainland { 0 } else { 1 + label % 6 });
-            let (marks, from) = (sketch.on(self.island(id).map_or(GRAPH, colour)), self.lifted(node.position));
+            let (layer, from) = (self.island(id).map_or(GRAPH, colour), self.lifted(node.position));
+            // The smallest nodes line every edge, where dots of one size would run together.
+            sketch.on(layer.weight([20, 30, 40, 49][node.size.ilog2().min(3) as usize])).dot(from);
             let later = self.linked(id).iter().filter(|other| **other > id);
-            marks.dot(from).segments(later.map(|other| [from, self.lifted(self.nodes[*other as usize].position)]));
+            let links = later.map(|other| [from, self.lifted(self.nodes[*other as usize].position)]);
+            let is_underground = has_cellars && self.space.is_dug(from) && self.space.contains(from);
+            sketch.on(if is_underground { UNDERGROUND } else { layer.opacity(65) }).segments(links);
         }
     }
 

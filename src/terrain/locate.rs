@@ -49,7 +49,8 @@ impl Ground {
         self.nodes().iter().min_by(nearer).map(|node| node.footing)
     }
 
-    /// The nearest walkable place that a few steps along the floor lead to, from a surface that may be too near an edge.
+    /// The nearest walkable place that a few steps along the floor lead to, from a surface that may be too near an
+    /// edge.
     fn walk_off_edge(&self, floor: Spot, at: DVec2) -> Option<Footing> {
         if self.refusal(floor).is_none() {
             return Some(Footing { spot: floor, at });

@@ -90,7 +90,8 @@ impl Graph for Links {
 ///
 /// let bridge = Solid::cuboid(DVec3::new(20.0, 3.0, 10.0), DVec3::new(6.0, 0.5, 20.0));
 /// let space = Space::new(Bounds3 { min: DVec3::ZERO, max: DVec3::new(40.0, 10.0, 20.0) }, vec![bridge]);
-/// let ground = Ground::new(Arc::new(space), GroundSettings { floor: true, ..GroundSettings::new(Agent::HUMAN, 0.3) })?;
+/// let settings = GroundSettings { floor: true, ..GroundSettings::new(Agent::HUMAN, 0.3) };
+/// let ground = Ground::new(Arc::new(space), settings)?;
 /// let path = Pathfinder::new(Arc::new(ground)).find(DVec3::new(5.0, 0.0, 10.0), DVec3::new(35.0, 0.0, 10.0));
 /// assert!((path.length() - 30.0).abs() < 1e-6);
 /// # Ok::<(), navlab::terrain::GroundError>(())

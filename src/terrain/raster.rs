@@ -41,7 +41,8 @@ pub(super) fn rasterise(
     }
     let slope = if is_upright { DVec2::ZERO } else { DVec2::new(up.x, up.z) / -up.y };
     let spread = if is_upright { f64::INFINITY } else { slope.abs().element_sum() / 2.0 };
-    // Files say nothing that the plane does not where that hardly rises, or that the rows do not where there is only one.
+    // Files say nothing that the plane does not where that hardly rises, or that the rows do not where there is only
+    // one.
     let is_in_one_file = left == right && left > first.x && right < last.x;
     files.clear();
     if spread > flat && !is_in_one_file {

@@ -55,8 +55,7 @@ impl Filter {
 
     /// What is wrong with a surface that it refuses.
     pub const fn title(self) -> &'static str {
-        ["Too steep", "Too little headroom", "Under the terrain", "In a blocker", "Too near an edge", "Inside a solid"]
-            [self as usize]
+        ["Too steep", "Low headroom", "Under terrain", "In a blocker", "Near an edge", "Inside a solid"][self as usize]
     }
 }
 

@@ -113,9 +113,10 @@ impl Walk {
         self.goal
     }
 
-    /// Sends it to a goal on this ground or on an edited one.
+    /// Sends it to a goal on this ground or on an edited one. It plans at once.
     pub fn send(&mut self, ground: Arc<Ground>, goal: DVec3) {
-        (self.ground, self.goal, self.footing, self.plan) = (ground, goal, None, None);
+        (self.ground, self.goal) = (ground, goal);
+        self.replan();
     }
 
     fn finder(&self, from: DVec3) -> Pathfinder {

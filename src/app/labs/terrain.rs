@@ -10,7 +10,7 @@ use glam::DVec3;
 use macroquad::input::KeyCode;
 
 use super::{Bench, LabView};
-use crate::app::commands::Tool;
+use crate::app::commands::{Command, Tool};
 use crate::app::space::{Solved, SpaceEnds, Staged, World};
 use crate::app::stage::{Claim, Pointer};
 use crate::machine::{Layer, Role, Sketch, Timeline, View};
@@ -155,17 +155,25 @@ impl LabView for TerrainLab {
         }
     }
 
+    fn obey(&mut self, command: Command, bench: &mut Bench) -> bool {
+        command == Command::NextAlgorithm
+            && bench
+                .document
+                .edit("Change the method", |scene| scene.terrain.naive = panel::method_after(scene.terrain.naive))
+    }
+
     fn draw(&mut self, bench: &mut Bench, sketch: &mut Sketch) {
-        self.ends(bench.document).into_iter().for_each(|ends| self.handles.draw(ends, sketch));
+        if let Some(ends) = self.ends(bench.document) {
+            self.handles.draw(ends, sketch);
+        }
         self.brush.draw(sketch);
         if let Some((ground, spots)) = self.asked_spots() {
             let mut view = View::default();
             spots.iter().flatten().for_each(|spot| ground.describe(spot.subject(), &mut view));
             view.sketch.on(Role::Guide).polyline(&self.questions);
-            self.questions
-                .iter()
-                .zip(["A", "B"])
-                .for_each(|(at, name)| _ = view.sketch.on(Role::Selected).dot(*at).label(*at, name));
+            for (at, name) in self.questions.iter().zip(["A", "B"]) {
+                view.sketch.on(Role::Selected).dot(*at).label(*at, name);
+            }
             sketch.include(&Arc::new(view.sketch));
         }
         let walk = bench.debugger.root().filter(|root| root.tick().is_some()).and_then(Timeline::machine::<Walk>);
@@ -177,7 +185,8 @@ impl LabView for TerrainLab {
     }
 
     fn how_to_begin(&self, document: &Document) -> Option<&'static str> {
-        let advice = "Press R and drag on the floor to raise a box, or add hills under Level. Then press Q and click any spot to learn why it has a node or none.";
+        let advice = "Press R and drag on the floor to raise a box, or add hills under Level. \
+                      Then press Q and click any spot to learn why it has a node or none.";
         document.level().space().solids().is_empty().then_some(advice)
     }
 

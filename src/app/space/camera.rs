@@ -15,6 +15,8 @@ use crate::space::corners;
 
 /// The tangent of half the upright field of view.
 const SPREAD: f64 = 0.36;
+/// The yaw and pitch that it starts with, in radians.
+const USUAL_ANGLES: (f64, f64) = (-0.5, 0.66);
 /// Radians for each point that the mouse moves.
 const TURN: f64 = 0.006;
 /// What one notch of the wheel multiplies the distance by.
@@ -22,7 +24,7 @@ const ZOOM: f64 = 0.87;
 /// Flying covers this share of the level in a second.
 const PACE: f64 = 0.3;
 /// A chasing camera stays this share of the level behind, and swings round at this rate a second.
-const CHASE_DISTANCE: f64 = 0.22;
+const CHASE_DISTANCE: f64 = 0.34;
 const CHASE_SWING: f64 = 1.6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,8 +55,8 @@ impl Default for SpaceCamera {
         Self {
             mode: Mode::Orbit,
             focus: DVec3::ZERO,
-            yaw: 0.3,
-            pitch: 0.62,
+            yaw: USUAL_ANGLES.0,
+            pitch: USUAL_ANGLES.1,
             distance: 1.0,
             framing: true,
             extent: 1.0,
@@ -70,13 +72,17 @@ impl SpaceCamera {
 
     pub fn set_mode(&mut self, mode: Mode) {
         (self.mode, self.framing) = (mode, self.mode == Mode::Chase && mode == Mode::Orbit);
+        if self.framing {
+            (self.yaw, self.pitch) = USUAL_ANGLES;
+        }
         if mode == Mode::Chase {
             (self.distance, self.pitch) = (CHASE_DISTANCE * self.extent, 0.4);
         }
     }
 
     pub fn frame_all(&mut self) {
-        (self.mode, self.framing) = (Mode::Orbit, true);
+        self.set_mode(Mode::Orbit);
+        self.framing = true;
     }
 
     pub fn viewpoint(&self) -> Viewpoint {

@@ -8,6 +8,7 @@ use super::View;
 use super::handles::{snap, tidy};
 use crate::app::commands::Tool;
 use crate::app::stage::Pointer;
+use crate::scene::Obstacle;
 use crate::scene::space::{Body, Shape};
 use crate::space::Ray;
 
@@ -17,9 +18,8 @@ const DRUM: Tool = Tool { name: "Cylinder", icon: CYLINDER, key: KeyCode::Y };
 const NO_FLY: Tool = Tool { name: "No-fly zone", icon: PROHIBIT, key: KeyCode::N };
 pub const TOOLS: [Tool; 4] = [BOX, BALL, DRUM, NO_FLY];
 
-/// The width of a solid that is made by a click, and the height of any, in hundredths of the level.
+/// The width of a solid that is made by a click, in hundredths of the level.
 const WIDTH: f64 = 8.0;
-const HEIGHT: f64 = 12.0;
 
 #[derive(Default)]
 pub struct Draft {
@@ -40,7 +40,7 @@ impl Draft {
             .on_plane(anchor, DVec3::Y)
             .filter(|_| button.held && button.dragged)
             .map(|t| snap(&grid, ray.at(t) - anchor));
-        let [width, height] = [WIDTH, HEIGHT].map(|size| grid.snap_length(size * unit).max(unit));
+        let [width, height] = [WIDTH, Obstacle::DEFAULT_HEIGHT].map(|size| grid.snap_length(size * unit).max(unit));
         let radius = dragged.map_or(width / 2.0, |reach| grid.snap_length(reach.xz().length()).max(unit / 10.0));
         let above = |at: DVec3, by: f64| (at + DVec3::Y * by).to_array().map(tidy).into();
         let shape = match tool {

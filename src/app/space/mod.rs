@@ -97,7 +97,9 @@ impl SpaceStage {
 
     /// Adds a line from a point down to whatever is under it, so that its depth can be read.
     pub fn drop_line(&self, from: DVec3, sketch: &mut Sketch) {
-        self.view.space.iter().for_each(|space| drop_line(space, from, sketch));
+        if let Some(space) = &self.view.space {
+            drop_line(space, from, sketch);
+        }
     }
 }
 
@@ -138,7 +140,10 @@ impl Stage for SpaceStage {
         let bounds = space.bounds();
         self.view.space =
             Some(if seconds > 0.0 && space.has_motion() { Arc::new(space.after(seconds)) } else { space });
-        if !input.typing && input.keys.iter().any(|(key, with, repeat)| *key == KeyCode::X && with.is_none() && !repeat)
+        for _ in input
+            .keys
+            .iter()
+            .filter(|(key, with, repeat)| *key == KeyCode::X && with.is_none() && !repeat && !input.typing)
         {
             self.view.camera.set_mode(MODES[(self.view.camera.mode() as usize + 1) % MODES.len()].0);
         }

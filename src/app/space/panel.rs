@@ -179,7 +179,9 @@ impl Adder {
                 .pick_file(),
             None => {}
         }
-        self.error.iter().for_each(|error| _ = ui.colored_label(ui.visuals().error_fg_color, error));
+        if let Some(error) = &self.error {
+            ui.colored_label(ui.visuals().error_fg_color, error);
+        }
     }
 
     pub fn dialog(&mut self, ui: &Ui, selector: &mut Selector, document: &mut Document) {

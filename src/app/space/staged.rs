@@ -1,5 +1,5 @@
-//! What the labs of space have in common: a build that follows every edit and a query on it, made off the drawing thread
-//! and put in front of a simulation that keeps running.
+//! What the labs of space have in common: a build that follows every edit and a query on it, made off the drawing
+//! thread and put in front of a simulation that keeps running.
 
 use std::sync::Arc;
 use std::time::Instant;

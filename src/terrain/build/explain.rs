@@ -182,7 +182,8 @@ impl Explain for Build {
             Event::Filtered => {
                 let [steep, low, buried, blocked] = [0, 1, 2, 3].map(|filter| self.refused(Some(Filter::ALL[filter])));
                 format!(
-                    "Refused here: {steep} too steep, {low} too low, {buried} under the terrain and {blocked} in a blocker. That leaves {}.",
+                    "Refused here: {steep} too steep, {low} too low, {buried} under the terrain \
+                     and {blocked} in a blocker. That leaves {}.",
                     surfaces(None)
                 )
             }

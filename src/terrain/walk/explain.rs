@@ -35,7 +35,7 @@ impl Explain for Walk {
     }
 
     fn sentence(&self, event: &Event) -> String {
-        let Some((_, path)) = self.plan.as_deref() else { return "The walker has been sent somewhere new.".into() };
+        let Some((_, path)) = self.plan.as_deref() else { return "The walker has not planned yet.".into() };
         match (event, path.outcome, self.follower.has_arrived(&self.body)) {
             (_, Outcome::Unreachable(reason), true) => format!("The walker can get no nearer: {reason}."),
             (_, Outcome::Unreachable(reason), false) => format!("The walker goes as near as it can: {reason}."),

@@ -13,7 +13,7 @@ use crate::steering::Target;
 use crate::terrain::{Filter, Naive};
 
 const METHODS: [(Option<Naive>, &str, &str); 6] = [
-    (None, "The right way", "Scan every surface, ask for room for the whole body, and start from the floor underfoot"),
+    (None, "The right way", "Scan every surface, fit the whole body, and start from the floor underfoot  (T: next)"),
     (Some(Naive::HeadRay), "Ray from head height", "It starts inside a tall rock, and sees nothing but the ground"),
     (Some(Naive::SkyRay), "Ray from the sky", "It finds a bridge's deck, and not the road beneath"),
     (Some(Naive::SightLinks), "Link by line of sight", "It sees over a fence's rails, and walks through them"),
@@ -37,6 +37,10 @@ const FILTER_TIPS: [&str; 6] = [
     "Refuse surfaces within the agent's radius of a wall or a drop",
     "Refuse surfaces inside a solid",
 ];
+
+pub fn method_after(now: Option<Naive>) -> Option<Naive> {
+    METHODS.iter().map(|(method, ..)| *method).skip_while(|method| *method != now).nth(1).flatten()
+}
 
 impl TerrainLab {
     pub(super) fn answers(&self, ui: &mut Ui) {
