@@ -3,6 +3,7 @@
 mod study;
 mod validate;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ pub(super) use study::TrafficStudy;
 
 use super::Scene;
 use super::navmesh::NavmeshSettings;
-use crate::geometry::Bounds2;
+use crate::geometry::{Bounds2, Shape};
 use crate::navmesh::NavMesh;
 use crate::traffic::{Blueprint, Door, Errand, Floor, Kind, Place, Placement, Rules, Source, Waypoints, Zone};
 
@@ -232,6 +233,20 @@ impl Scene {
     /// The radius of the Traffic lab's agents: by default that of the Navmesh lab's.
     pub fn traffic_radius(&self) -> f64 {
         self.traffic.radius.unwrap_or(self.navmesh.radius(&self.plan()))
+    }
+
+    /// The Traffic lab's doors that are closed at time 0, as thin walls.
+    pub fn traffic_closed_doors(&self) -> Vec<Shape> {
+        let (plan, radius) = (self.plan(), self.traffic_radius());
+        let floor = LazyCell::new(|| Floor::new(Arc::new(NavMesh::build(plan.bounds, plan.shapes(), radius)), radius));
+        let closed = self.traffic.places.iter().filter(|place| place.closed == Some(true));
+        let spans = closed.filter_map(|door| Some(floor.span(floor.mesh.nearest(door.at)?.at, plan.bounds.extent())));
+        // A little too long, so that rounding leaves no crack at the jambs.
+        let wall = |[a, b]: [DVec2; 2]| Shape::Wall {
+            points: vec![a.lerp(b, -0.01), b.lerp(a, -0.01)],
+            thickness: floor.stride / 100.0,
+        };
+        spans.map(wall).collect()
     }
 
     /// Where the Traffic lab's generated nodes go.

@@ -1,7 +1,7 @@
 //! A loop of about a given length, for a patrol, a stroll or a bombing run.
 //!
-//! Each try picks two turning points that make a triangle with home, and joins the three by routes that shun the links
-//! already used. The size of the next triangle is corrected by how far this loop's length was off.
+//! Each try picks two turning points that make a triangle with home, and joins the three by routes that shun the nodes
+//! already passed. The size of the next triangle is corrected by how far this loop's length was off.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +15,7 @@ use crate::machine::{Cue, Explain, Machine, Num, Observer, Phase, Probe, Role, S
 const TRIES: u32 = 16;
 /// A loop whose faults add up to no more than this is taken at once.
 const GOOD_ENOUGH: f64 = 0.04;
-/// The toll on a link that the loop has used.
+/// The toll on a lane to a node that the loop has passed.
 const REUSE: f32 = 5.0;
 /// A turning point is one of this many that are most nearly at the right distance from home.
 const CHOICES: usize = 12;
@@ -27,7 +27,7 @@ pub struct Lap {
     pub turns: [u32; 2],
     /// Its length.
     pub length: f64,
-    /// The share of that which goes over a link for the second time.
+    /// The share of that which leads to a node for the second time.
     pub repeated: f64,
     /// Whether it is the best so far.
     pub is_best: bool,
@@ -45,7 +45,7 @@ pub struct Circuit {
     rng: Pcg64Mcg,
     tries: u32,
     latest: Vec<u32>,
-    /// The best loop, after its faults: how far its length is off, plus half the share that is repeated.
+    /// The best loop, after its faults: how far its length is off, plus the share that is repeated.
     best: Option<(f64, Route)>,
     status: Status,
 }
@@ -83,16 +83,18 @@ impl Circuit {
     fn lap(&mut self) -> Option<Lap> {
         let is_good = self.best.as_ref().is_some_and(|(faults, _)| *faults <= GOOD_ENOUGH);
         let (home, graph) = (self.home.filter(|_| self.tries < TRIES && !is_good)?, self.finder.graph().clone());
-        let (turns, link) = (self.pick_turns()?, |lane: u32| lane.min(graph.lane(lane).back));
-        let (mut lanes, mut used) = (Vec::new(), BTreeSet::new());
+        let (turns, mut lanes, mut passed, mut again) = (self.pick_turns()?, Vec::new(), BTreeSet::from([home]), 0.0);
         for leg in [home, turns[0], turns[1], home].windows(2) {
-            self.finder.set_tolls(|lane| if used.contains(&link(lane)) { REUSE } else { 1.0 });
-            lanes.extend(self.finder.between(leg[0], leg[1])?.lanes);
-            used.extend(lanes.iter().map(|lane| link(*lane)));
+            self.finder.set_tolls(|lane| if passed.contains(&graph.lane(lane).to) { REUSE } else { 1.0 });
+            for lane in self.finder.between(leg[0], leg[1])?.lanes {
+                again += if passed.insert(graph.lane(lane).to) { 0.0 } else { graph.lane(lane).length };
+                lanes.push(lane);
+            }
         }
+        // Coming home at the end is no repetition.
         let length = graph.length(&lanes);
-        let repeated = (1.0 - graph.length(&Vec::from_iter(used)) / length).max(0.0);
-        let faults = (length / self.wanted - 1.0).abs() + repeated / 2.0;
+        let repeated = (again - graph.lane(*lanes.last()?).length).max(0.0) / length;
+        let faults = (length / self.wanted - 1.0).abs() + repeated;
         let is_best = self.best.as_ref().is_none_or(|(least, _)| faults < *least);
         if is_best {
             self.best = Some((faults, Route { start: home, lanes: lanes.clone() }));
@@ -123,7 +125,7 @@ static LOOP: Phase = Phase {
     code: &[
         "until one is good, or 16 times:",
         "  pick two turning points",
-        "  join them, shunning used links",
+        "  join them, shunning used nodes",
         "  if it is the best yet: keep it",
         "  resize the triangle",
         "take the best",

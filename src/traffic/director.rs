@@ -1,7 +1,9 @@
 //! The director, who knows where everyone is going: it sends drivers round jams and closed doors, and shares out cover.
 //!
-//! Three things keep it from flapping. A jam is called off only when the load has fallen to half the limit. A driver is
-//! diverted only for a clear gain. And it is never sent back into a jam that it was sent round.
+//! A jam is a queue that passes so many a second. The director counts who will get there before a driver does, which
+//! tells how long that driver will wait. Each diversion shortens the queue for those behind, so the stream splits evenly
+//! instead of swinging from one way to the other. Besides, a jam is called off only at half the limit, a driver is
+//! diverted only for a clear gain, and it is never sent back into a jam that it was sent round.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -17,8 +19,10 @@ const REVIEW: f64 = 1.0;
 const COMMITMENT: f64 = 8.0;
 /// The most drivers that one review searches for.
 const BUDGET: usize = 12;
-/// No lane is expected to take more than this many times as long as when it is empty.
-const SLOWEST: f32 = 25.0;
+/// The toll on the lanes of a jam.
+const JAM_TOLL: f32 = 25.0;
+/// Even a jam that stands still is expected to pass this many a second.
+const LEAST_RATE: f32 = 0.2;
 /// How many decisions are remembered.
 const LOGGED: usize = 40;
 
@@ -39,7 +43,18 @@ impl Jam {
             Self::Choke(site) => graph.entering(graph.sites()[site as usize].node).collect(),
         }
     }
+
+    fn rate(self, graph: &Waypoints, flow: &Flow) -> f32 {
+        let mut rates = self.lanes(graph).into_iter().map(|lane| flow.lanes[lane as usize].rate);
+        match self {
+            Self::Highway(_) => rates.next_back().unwrap_or(0.0),
+            Self::Choke(_) => rates.sum(),
+        }
+    }
 }
+
+/// For each jam, how far off each driver is that will pass it, nearest first.
+type Queues = BTreeMap<Jam, Vec<f64>>;
 
 /// Something that the director noticed or did. Drivers go by their ids.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,13 +80,13 @@ pub enum Decision {
 /// The director's knowledge.
 #[derive(Clone, Debug)]
 pub struct Director {
-    /// The jams, each with its load.
+    /// The jams, each with how many it passes in a second.
     jams: BTreeMap<Jam, f32>,
     /// The jam that each lane is part of.
     blame: Vec<Option<Jam>>,
     /// The node of each cover, and whether it is hidden from the threat.
     cover: BTreeMap<u32, bool>,
-    /// Prices lanes by the time that they take now.
+    /// Finds routes that keep out of the jams.
     planner: Finder,
     /// The latest decisions with their times, the newest first.
     log: VecDeque<(f64, Decision)>,
@@ -86,7 +101,7 @@ impl Director {
         Self { jams, blame, cover, planner, log, unreported }
     }
 
-    /// What is over its limit, with the loads.
+    /// What is over its limit, with how many each passes in a second.
     pub fn jams(&self) -> &BTreeMap<Jam, f32> {
         &self.jams
     }
@@ -112,7 +127,7 @@ impl Director {
         self.log.truncate(LOGGED);
     }
 
-    /// Reads the meters: calls jams on and off, and prices the lanes.
+    /// Reads the meters: calls jams on and off, and puts tolls on them.
     pub(super) fn watch(&mut self, now: f64, setup: &Setup, flow: &Flow, closed: &[u32]) {
         let graph = &setup.graph;
         let gates = (0..).zip(graph.sites()).filter(|(_, site)| matches!(site.kind, Kind::Choke | Kind::Door));
@@ -122,26 +137,41 @@ impl Director {
         {
             let was_jammed = self.jams.remove(&jam).is_some();
             let is_jammed = f64::from(load) > setup.limit * if was_jammed { RELIEF } else { 1.0 };
-            self.jams.extend(is_jammed.then_some((jam, load)));
+            self.jams.extend(is_jammed.then(|| (jam, jam.rate(graph, flow).max(LEAST_RATE))));
             if is_jammed != was_jammed {
                 self.note(now, if is_jammed { Decision::Jammed(jam, load) } else { Decision::Cleared(jam, load) });
             }
         }
-        let mut tolls: Vec<_> = flow.lanes.iter().map(|meter| (1.0 - meter.delay).recip().min(SLOWEST)).collect();
         self.blame.fill(None);
         for &jam in self.jams.keys() {
-            // All who come to a choke point wait their turn, so an empty lane to it is no quicker than the full one.
-            let (lanes, length) = (jam.lanes(graph), |lane: u32| graph.lane(lane).length as f32);
-            let wait = lanes.iter().map(|lane| (tolls[*lane as usize] - 1.0) * length(*lane)).fold(0.0, f32::max);
-            for lane in lanes {
-                self.blame[lane as usize] = Some(jam);
-                if let Jam::Choke(_) = jam {
-                    tolls[lane as usize] = 1.0 + wait / length(lane);
-                }
-            }
+            jam.lanes(graph).into_iter().for_each(|lane| self.blame[lane as usize] = Some(jam));
         }
         self.planner.set_closed(closed.to_vec());
-        self.planner.set_tolls(|lane| tolls[lane as usize]);
+        self.planner.set_tolls(|lane| if self.blame[lane as usize].is_some() { JAM_TOLL } else { 1.0 });
+    }
+
+    /// The jams on a driver's way if it goes on by these lanes, each with the distance to its far end.
+    fn jams_on(&self, driver: &Driver, lanes: &[u32], graph: &Waypoints) -> Vec<(Jam, f64)> {
+        let (mut jams, mut distance) = (Vec::<(Jam, f64)>::new(), 0.0);
+        let own = driver.lane.map(|lane| (lane, driver.agent.distance()));
+        for (lane, length) in own.into_iter().chain(lanes.iter().map(|lane| (*lane, graph.lane(*lane).length))) {
+            distance += length;
+            if let Some(jam) = self.blame[lane as usize] {
+                jams.pop_if(|(last, _)| *last == jam);
+                jams.push((jam, distance));
+            }
+        }
+        jams
+    }
+
+    /// The seconds that a driver would take by these lanes, and the jam that would hold it up longest.
+    fn forecast(&self, driver: &Driver, lanes: &[u32], queues: &Queues, setup: &Setup) -> (f64, Option<Jam>) {
+        let waits = self.jams_on(driver, lanes, &setup.graph).into_iter().filter_map(|(jam, distance)| {
+            let before = queues.get(&jam)?.partition_point(|other| *other < distance);
+            Some((before as f64 / f64::from(*self.jams.get(&jam)?) - distance / setup.speed, Some(jam)))
+        });
+        let (wait, jam) = waits.fold((0.0, None), |worst, wait| if wait.0 > worst.0 { wait } else { worst });
+        ((driver.agent.distance() + setup.graph.length(lanes)) / setup.speed + wait, jam)
     }
 
     /// Looks for better routes for those whose way is barred or jammed, the barred and the longest unseen first.
@@ -156,37 +186,53 @@ impl Director {
         if !diverts && finder.closed().is_empty() {
             return;
         }
-        let trouble = |driver: &'a mut Driver| {
-            let is_barred = driver.ahead().iter().any(|lane| !finder.is_open(*lane));
-            let jam = driver.ahead().iter().filter_map(|lane| self.blame[*lane as usize]).max();
-            let jam = jam.filter(|_| diverts && !is_barred && driver.duty == Duty::Trip);
-            (is_barred || jam.is_some()).then_some((jam, driver))
-        };
-        let mut due: Vec<_> = drivers.filter(|driver| driver.review <= now).filter_map(trouble).collect();
-        due.sort_by_key(|(jam, driver)| (jam.is_some(), driver.review.to_bits()));
-        for (jam, driver) in due.into_iter().take(BUDGET) {
+        let (drivers, mut queues): (Vec<_>, _) = (drivers.collect(), Queues::new());
+        for driver in drivers.iter().filter(|_| diverts) {
+            for (jam, distance) in self.jams_on(driver, driver.ahead(), &setup.graph) {
+                queues.entry(jam).or_default().push(distance);
+            }
+        }
+        queues.values_mut().for_each(|queue| queue.sort_by(f64::total_cmp));
+
+        let is_barred = |driver: &Driver| driver.ahead().iter().any(|lane| !finder.is_open(*lane));
+        let mut due: Vec<_> = drivers.into_iter().filter(|it| it.review <= now).map(|it| (is_barred(it), it)).collect();
+        due.retain(|(is_barred, driver)| *is_barred || (diverts && driver.duty == Duty::Trip));
+        due.sort_by_key(|(is_barred, driver)| (!is_barred, driver.review.to_bits()));
+        let mut searches = 0;
+        for (is_barred, driver) in due {
             driver.review = now + REVIEW;
-            match jam {
-                Some(jam) => self.divert(now, setup, driver, jam),
-                None => {
-                    let Some(route) = finder.between(driver.node, driver.goal) else { continue };
+            if !is_barred {
+                searches += usize::from(self.divert(now, setup, driver, &mut queues));
+            } else {
+                searches += 1;
+                if let Some(route) = finder.between(driver.node, driver.goal) {
                     self.note(now, Decision::Rerouted(driver.id, setup.graph.length(&route.lanes)));
                     driver.follow(route.lanes, &setup.graph);
                 }
             }
+            if searches == BUDGET {
+                break;
+            }
         }
     }
 
-    fn divert(&mut self, now: f64, setup: &Setup, driver: &mut Driver, jam: Jam) {
-        let Some(route) = self.planner.between(driver.node, driver.goal) else { return };
-        let seconds = [driver.ahead(), &route.lanes].map(|lanes| self.planner.price(lanes) / setup.speed);
-        let enters = |jam: &Jam| jam.lanes(&setup.graph).iter().any(|lane| route.lanes.contains(lane));
-        if seconds[1] < GAIN * seconds[0] && !driver.shunned.iter().chain([&jam]).any(enters) {
+    /// Sends a driver round the jam that holds it up most, if that pays. Returns whether it took a search.
+    fn divert(&mut self, now: f64, setup: &Setup, driver: &mut Driver, queues: &mut Queues) -> bool {
+        let (graph, (old, jam)) = (&setup.graph, self.forecast(driver, driver.ahead(), queues, setup));
+        let Some(jam) = jam.filter(|_| driver.distance_left(graph) / setup.speed < GAIN * old) else { return false };
+        let Some(route) = self.planner.between(driver.node, driver.goal) else { return true };
+        let (new, _) = self.forecast(driver, &route.lanes, queues, setup);
+        let enters = |jam: &Jam| jam.lanes(graph).iter().any(|lane| route.lanes.contains(lane));
+        if new < GAIN * old && !driver.shunned.iter().chain([&jam]).any(enters) {
+            for (left, distance) in self.jams_on(driver, driver.ahead(), graph) {
+                queues.entry(left).or_default().retain(|other| *other != distance);
+            }
             driver.shunned.push(jam);
             driver.review = now + COMMITMENT;
-            driver.follow(route.lanes, &setup.graph);
-            self.note(now, Decision::Diverted(driver.id, jam, seconds));
+            driver.follow(route.lanes, graph);
+            self.note(now, Decision::Diverted(driver.id, jam, [old, new]));
         }
+        true
     }
 
     /// Works out which cover the threat sees, and moves those who hold it while there is better.

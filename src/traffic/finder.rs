@@ -195,11 +195,6 @@ impl Finder {
         self.search.graph.tolls[lane as usize].is_finite()
     }
 
-    /// The length of these lanes with their tolls.
-    pub fn price(&self, lanes: &[u32]) -> f64 {
-        lanes.iter().map(|lane| self.search.graph.price(*lane)).sum()
-    }
-
     /// Whether a closed door is across a segment.
     pub fn is_barred(&self, way: [DVec2; 2]) -> bool {
         self.closed.iter().any(|door| self.graph().floor().touches(way, self.graph().sites()[*door as usize].span))

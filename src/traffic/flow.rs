@@ -16,8 +16,6 @@ pub struct Meter {
     pub rate: f32,
     /// The count as a share of how many can stand on it, given its length and its width.
     pub load: f32,
-    /// The share of their top speed that its drivers lose.
-    pub delay: f32,
 }
 
 /// Every meter.
@@ -46,28 +44,18 @@ impl Flow {
     }
 
     /// Takes a reading, `seconds` after the last.
-    pub(super) fn read<'a>(
-        &mut self,
-        graph: &Waypoints,
-        drivers: impl Iterator<Item = &'a Driver>,
-        top: f64,
-        seconds: f64,
-    ) {
+    pub(super) fn read<'a>(&mut self, graph: &Waypoints, drivers: impl Iterator<Item = &'a Driver>, seconds: f64) {
         let room = |lane: &Lane| (f64::from(lane.files) * lane.length / graph.floor().gap()).max(LEAST_ROOM) as f32;
-        let mut tallies = vec![(0, 0.0); self.lanes.len()];
-        for (lane, driver) in drivers.filter_map(|driver| Some((driver.lane?, driver))) {
-            let (count, lost) = &mut tallies[lane as usize];
-            (*count, *lost) = (*count + 1, *lost + (1.0 - driver.agent.body.speed() / top).max(0.0) as f32);
-        }
+        let mut counts = vec![0; self.lanes.len()];
+        drivers.filter_map(|driver| driver.lane).for_each(|lane| counts[lane as usize] += 1);
         // Figures are cut off near zero, so that a lane that is no longer used goes dark.
         let blend = |old: f32, new: f32| Some(old + FRESH * (new - old)).filter(|figure| *figure > 1e-3).unwrap_or(0.0);
-        for (index, (count, lost)) in tallies.into_iter().enumerate() {
+        for (index, count) in counts.into_iter().enumerate() {
             let (old, passed) = (self.lanes[index], std::mem::take(&mut self.passed[index]));
             self.lanes[index] = Meter {
                 count,
                 rate: blend(old.rate, passed as f32 / seconds as f32),
                 load: blend(old.load, count as f32 / room(&graph.lanes()[index])),
-                delay: blend(old.delay, lost / count.max(1) as f32),
             };
         }
         for (whole, highway) in self.highways.iter_mut().zip(graph.highways()) {
@@ -78,7 +66,6 @@ impl Flow {
                 whole.count += meter.count;
                 whole.rate += meter.rate * share;
                 whole.load += meter.load * room(lane) / rooms;
-                whole.delay += meter.delay * share;
             }
         }
     }

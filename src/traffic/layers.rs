@@ -43,7 +43,7 @@ impl Kind {
             Self::Spawn => Layer::new("Spawns", Role::Series(3)).weight(170),
             Self::Door => DOORS,
             Self::Choke => Layer::new("Choke points", Role::Series(4)),
-            Self::Cover => Layer::new("Cover", Role::Series(0)),
+            Self::Cover => Layer::new("Cover", Role::Series(0)).weight(80),
             Self::Tag(_) => Layer::new("Tags", Role::Series(6)).weight(150),
         }
     }
@@ -52,7 +52,7 @@ impl Kind {
 /// Where a zone's name is written, and where it is dragged by.
 pub fn handle(zone: &Zone) -> DVec2 {
     let bounds = zone.shape.bounds();
-    bounds.min + bounds.size() * DVec2::new(0.5, 0.0) + DVec2::Y * 0.06 * bounds.size().min_element()
+    bounds.min + bounds.size().min_element() * DVec2::new(0.2, 0.15)
 }
 
 pub(super) fn mark(site: &Site, at: DVec2, sketch: &mut Sketch) {

@@ -113,9 +113,12 @@ impl Traffic {
         if !Arc::ptr_eq(&self.setup.graph, &setup.graph) {
             let mut old = std::mem::replace(self, Self::new(Arc::clone(&setup)));
             (self.sources, self.ticks, self.emitted, self.trips) = (old.sources, old.ticks, old.emitted, old.trips);
+            self.samples =
+                old.samples.iter().map(|sample| Arc::new(Sample { loads: Vec::new(), ..**sample })).collect();
             self.finder.set_closed(setup.closed_at(now));
+            let mut open = Finder::new(Arc::clone(&setup.graph), setup.table.clone());
             for driver in std::mem::take(&mut old.queues).into_values().flatten() {
-                self.reseat(driver, &old.setup.graph);
+                self.reseat(driver, &old.setup.graph, &mut open);
             }
         }
         self.sources.resize(setup.sources.len(), (now, 0));
@@ -132,13 +135,15 @@ impl Traffic {
     }
 
     /// Puts a driver from another graph onto this one, unless it has no way on or its cover is gone.
-    fn reseat(&mut self, mut driver: Driver, old: &Waypoints) -> Option<()> {
+    fn reseat(&mut self, mut driver: Driver, old: &Waypoints, open: &mut Finder) -> Option<()> {
         let (graph, wanted) = (Arc::clone(&self.setup.graph), old.at(driver.goal));
         let (at, goal) = (graph.floor().mesh.nearest(driver.agent.body.position)?.at, graph.nearest_node(wanted)?);
         let is_kept = graph.at(goal) == wanted && self.director.cover().contains_key(&goal);
         (driver.duty != Duty::Cover || is_kept).then_some(())?;
         let seen: Vec<_> = self.finder.ramps(at).into_iter().filter(|ramp| ramp.turns.is_empty()).take(6).collect();
-        let route = self.finder.route(at, [&seen, &[Ramp::on(goal)]])?;
+        // One that is shut in goes to wait at the door.
+        let ramps = [&seen[..], &[Ramp::on(goal)]];
+        let route = self.finder.route(at, ramps).or_else(|| open.route(at, ramps))?;
         (driver.agent.body.position, driver.agent.target) = (at, graph.at(route.start));
         (driver.lane, driver.node, driver.shunned) = (None, route.start, Vec::new());
         driver.follow(route.lanes, &graph);
@@ -231,7 +236,7 @@ impl Traffic {
 
     fn take_reading(&mut self) {
         let (now, seconds) = (self.seconds(), READING as f64 * Self::TICK);
-        self.flow.read(&self.setup.graph, self.queues.values().flatten(), self.setup.speed, seconds);
+        self.flow.read(&self.setup.graph, self.queues.values().flatten(), seconds);
         self.director.watch(now, &self.setup, &self.flow, self.finder.closed());
         self.director.share_cover(now, &self.setup, &mut self.finder, self.queues.values_mut().flatten());
 

@@ -121,12 +121,13 @@ fn a_heat_map_has_a_row_and_a_pixel_for_each_cell_and_nothing_in_walls() {
 
 #[test]
 fn a_posthoc_trace_is_a_tree_that_grows_from_the_start_to_a_destination() {
-    for lab in [Lab::Navmesh, Lab::Flight, Lab::Terrain] {
+    for lab in [Lab::Navmesh, Lab::Flight, Lab::Traffic, Lab::Terrain] {
         let algorithms = lab.study().algorithms();
         for algorithm in 0..algorithms.len().max(1) {
             let (mut level, name) = (pillar(lab), algorithms.get(algorithm));
             let overrides = Overrides { algorithm: name.map(|_| algorithm), ..Overrides::default() };
             overrides.apply(Arc::make_mut(&mut level.scene)).unwrap();
+            Arc::make_mut(&mut level.scene).traffic.table_limit = Some(0);
             let trace = json(Product::Trace, &level);
             assert!(trace["version"] == "1.4.0" && list(&trace["views"]["main"]).iter().all(|it| it["$"].is_string()));
 

@@ -3,7 +3,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use navlab::glam::dvec2;
 use navlab::machine::{Machine, Timeline};
 use navlab::scene::Scene;
-use navlab::traffic::{Decision, Duty, Traffic, TrafficEvent};
+use navlab::scene::traffic::Network;
+use navlab::traffic::{Decision, Duty, Setup, Traffic, TrafficEvent};
 
 use crate::common::assert_rewinds;
 use crate::{TWO_GAPS, cluttered, gallery, network, typed};
@@ -26,16 +27,10 @@ fn play(traffic: &mut Traffic, seconds: u32) -> Vec<Decision> {
             let Some(&from) = before.get(&driver.id) else { continue };
             let to = driver.agent.body.position;
             assert!(graph.floor().mesh.sees(from, to), "driver {} goes from {from} to {to}", driver.id);
-            // One that is in the doorway as the door closes may step out of it.
             for door in traffic.closed().iter().map(|door| &graph.sites()[*door as usize]) {
-                let is_far = |at: navlab::glam::DVec2| at.distance(to) > 2.0 * graph.floor().stride;
-                let is_heading_in =
-                    is_far(driver.agent.target) && driver.lane.is_some_and(|lane| !door.lanes.contains(&lane));
-                assert!(
-                    !(is_heading_in && graph.floor().touches([from, to], door.span)),
-                    "driver {} at {to}",
-                    driver.id
-                );
+                // One that is in the doorway as the door closes may step out of it.
+                let is_leaving = driver.lane.is_some_and(|lane| door.lanes.contains(&lane) && driver.node != door.node);
+                assert!(is_leaving || !graph.floor().touches([from, to], door.span), "driver {} at {to}", driver.id);
             }
         }
     }
@@ -67,11 +62,21 @@ fn the_director_shortens_the_mean_trip_at_rush_hour_without_flapping() {
 }
 
 #[test]
+fn the_director_splits_the_stream_steadily() {
+    let mut traffic = start(&gallery("01-rush-hour"));
+    play(&mut traffic, 30);
+    let diverted = |_| play(&mut traffic, 6).iter().filter(|it| matches!(it, Decision::Diverted(..))).count();
+    let counts: Vec<_> = (0..15).map(diverted).collect();
+    // Of the 17 who come in six seconds, the main gate takes about 9.
+    assert!(counts.iter().all(|count| (3..=14).contains(count)), "{counts:?}");
+}
+
+#[test]
 fn everyone_arrives_on_any_plan() {
     for seed in 0..16 {
         let mut traffic = start(&cluttered(seed));
         play(&mut traffic, 10);
-        let mut quiet = navlab::traffic::Setup::clone(traffic.setup());
+        let mut quiet = Setup::clone(traffic.setup());
         quiet.sources.clear();
         traffic.revise(quiet.into());
         play(&mut traffic, 100);
@@ -101,7 +106,7 @@ fn drivers_go_round_a_door_that_closes_and_give_up_when_all_are_closed() {
     let mut traffic = Traffic::new(first.setup.clone());
     let mut close = |door: usize, traffic: &mut Traffic| {
         scene.traffic.places[door].closed = Some(true);
-        traffic.revise(navlab::scene::traffic::Network::new(&scene, Some(&first), &Default::default()).unwrap().setup);
+        traffic.revise(Network::new(&scene, Some(&first), &Default::default()).unwrap().setup);
     };
     play(&mut traffic, 12);
     close(0, &mut traffic);
@@ -109,6 +114,11 @@ fn drivers_go_round_a_door_that_closes_and_give_up_when_all_are_closed() {
     assert!(decisions.iter().any(|it| matches!(it, Decision::Rerouted(..))));
     assert!(traffic.drivers().all(|driver| driver.began > 12.0) && traffic.arrived() > 40);
     close(1, &mut traffic);
+    play(&mut traffic, 10);
+    // Another graph keeps those who are shut in.
+    let (waiting, arrived) = (traffic.drivers().count(), traffic.arrived());
+    traffic.revise(network(&scene).setup);
+    assert!(waiting > 5 && traffic.drivers().count() == waiting && traffic.arrived() == arrived);
     assert!(play(&mut traffic, 400).iter().any(|it| matches!(it, Decision::Stranded(_))));
     assert_eq!(traffic.drivers().count(), 0);
 }

@@ -115,6 +115,22 @@ fn every_machine_steps_as_it_runs_and_rewinds() {
     }
 }
 
+#[cfg(feature = "formats")]
+#[test]
+fn the_exported_graph_has_every_node_lane_and_place() {
+    let (scene, file) = (gallery("01-rush-hour"), tempfile::Builder::new().suffix(".json").tempfile().unwrap());
+    navlab::formats::Product::Graph.write(&scene.clone().into(), None, file.path(), &Progress::default()).unwrap();
+    let json: serde_json::Value = serde_json::from_slice(&std::fs::read(file.path()).unwrap()).unwrap();
+    let (network, count) = (network(&scene), |name: &str| json[name].as_array().unwrap().len());
+    let graph = network.graph();
+    assert_eq!(
+        ["nodes", "links", "places"].map(count),
+        [graph.nodes().len(), graph.lanes().len(), graph.sites().len()]
+    );
+    assert!(json["format"] == "navlab-waypoints" && json["nodes"][0]["zone"] == "Concourse");
+    assert!(json["places"][2]["name"] == "main gate" && json["nodes"][2]["at"] == serde_json::json!([50.0, 32.0]));
+}
+
 #[test]
 fn bad_settings_are_refused_by_name() {
     let cases = [

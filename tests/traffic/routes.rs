@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use navlab::geometry::polyline_length;
-use navlab::glam::dvec2;
+use navlab::glam::{DVec2, dvec2};
 use navlab::machine::Machine;
 use navlab::navmesh::{Algorithm, Pathfinder};
 use navlab::search::{Outcome, Reason};
@@ -105,7 +105,7 @@ fn secondary_routes_take_other_gates_and_a_lone_corridor_has_none() {
         secondary.routes().to_vec()
     };
     let found = routes(gallery("01-rush-hour"));
-    let gate = |route: &Vec<navlab::glam::DVec2>| (route.iter().find(|at| at.x >= 50.0).unwrap().y / 22.0) as u32;
+    let gate = |route: &Vec<DVec2>| (route.iter().find(|at| at.x >= 50.0).unwrap().y / 22.0) as u32;
     let mut gates: Vec<_> = found.iter().map(gate).collect();
     gates[1..].sort_unstable();
     assert_eq!(gates, [1, 0, 2]);

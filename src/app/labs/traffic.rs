@@ -15,7 +15,10 @@ use crate::machine::{Layer, Progress, Sketch, Timeline};
 use crate::picture::OBSTACLES;
 use crate::scene::traffic::{Mode, Network};
 use crate::scene::{Document, LabError, Scene};
-use crate::traffic::{Traffic, Waypoints, layers};
+use crate::traffic::{Setup, Traffic, Waypoints, layers};
+
+/// The table of so many nodes takes about as much memory as their graph.
+const SMALL_TABLE: usize = 300;
 
 /// What a scene comes to.
 struct Prepared {
@@ -46,7 +49,12 @@ impl TrafficLab {
 
     /// An edit goes into the simulation that is on screen. Anything else starts afresh.
     fn take(&mut self, prepared: Prepared, bench: &mut Bench) {
-        let (setup, is_traffic) = (Arc::clone(&prepared.network.setup), prepared.timeline.is_endless());
+        let (mut setup, is_traffic) = (Setup::clone(&prepared.network.setup), prepared.timeline.is_endless());
+        // Every edit is kept for rewinding, and a drag would keep hundreds of large tables. A search gives the same routes.
+        let old = bench.debugger.machine::<Traffic>().and_then(|old| old.setup().table.as_ref());
+        let is_small = setup.graph.nodes().len() <= SMALL_TABLE;
+        setup.table = setup.table.filter(|table| is_small || old.is_some_and(|old| Arc::ptr_eq(old, table)));
+        let setup = Arc::new(setup);
         let running = bench.debugger.root().filter(|timeline| is_traffic && timeline.tick().is_some());
         let running = running.filter(|it| it.machine::<Traffic>().is_some_and(|old| old.setup().seed == setup.seed));
         match running.and_then(Timeline::simulation) {

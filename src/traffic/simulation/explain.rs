@@ -119,7 +119,7 @@ impl Traffic {
     /// The line that a lane is drawn along: beside its link, on the side that it keeps to.
     fn line_of(&self, lane: u32) -> [DVec2; 2] {
         let (graph, [from, to]) = (&self.setup.graph, self.setup.graph.ends(lane));
-        let aside = (file_end(graph, lane, 0) - to) / 2.0;
+        let aside = (file_end(graph, lane, 0) - to) * 0.8;
         [from + aside, to + aside]
     }
 
@@ -131,7 +131,7 @@ impl Traffic {
         let (graph, stride) = (&self.setup.graph, self.setup.graph.floor().stride);
         self.finder.show(view);
         for (lane, meter) in (0..).zip(&self.flow.lanes).filter(|(_, meter)| meter.rate.max(meter.load) > 0.02) {
-            let heat = 75 + 20 * (9.0 * meter.load).round().min(9.0) as u8;
+            let heat = 95 + 20 * (12.0 * meter.load).round().min(8.0) as u8;
             let weight = 60 + 50 * (4.0 * meter.rate.sqrt()).round().min(8.0) as u16;
             view.sketch
                 .on(Layer { role: Role::Heat(heat), ..FLOW }.weight(weight).opacity(75))
@@ -142,7 +142,7 @@ impl Traffic {
                 Duty::Trip if driver.shunned.is_empty() => DRIVERS,
                 Duty::Trip => DIVERTED,
                 Duty::Patrol(_) => Layer::new("Patrols", Role::Left),
-                Duty::Cover => Layer::new("Squad", Role::Right),
+                Duty::Cover => DRIVERS,
             };
             view.sketch.on(layer).dart(driver.agent.body.position, driver.agent.body.heading, 1.4 * stride);
         }
@@ -157,7 +157,7 @@ impl Traffic {
             view.sketch.on(layer.weight(200)).dot(threat).label(threat, "threat");
             for (&cover, &is_hidden) in self.director.cover() {
                 if is_hidden {
-                    view.sketch.on(Kind::Cover.layer().opacity(50)).disc(graph.at(cover), 1.3 * stride);
+                    view.sketch.on(Kind::Cover.layer().opacity(45)).disc(graph.at(cover), 1.6 * stride);
                 } else {
                     view.sketch.on(layer).dot(graph.at(cover));
                     view.sketch.on(layer.weight(50).opacity(45)).line(threat, graph.at(cover));
@@ -172,7 +172,7 @@ impl Traffic {
                 let found = sample.loads.binary_search_by_key(highway, |(highway, _)| *highway);
                 [sample.seconds, found.map_or(0.0, |index| sample.loads[index].1.into())]
             });
-            (format!("highway {highway}"), Role::Series(color), points.collect())
+            (highway.to_string(), Role::Series(color), points.collect())
         };
         let limit =
             self.samples.front().into_iter().chain(self.samples.back()).map(|it| [it.seconds, self.setup.limit]);
@@ -184,12 +184,15 @@ impl Traffic {
         let graph = &self.setup.graph;
         let mut busiest: Vec<_> = (0..).zip(&self.flow.highways).filter(|(_, meter)| meter.load > 0.0).collect();
         busiest.sort_by(|a, b| b.1.load.total_cmp(&a.1.load));
-        if self.setup.sources.iter().any(|source| matches!(source.errand, Errand::Go(_))) {
+        if self.setup.sources.iter().any(|source| source.errand != Errand::Hide) {
             let mut plotted: Vec<_> = busiest.iter().take(PLOTTED).map(|(highway, _)| *highway).collect();
             plotted.sort_unstable();
-            view.plots.push(self.plot("Load of the busiest", &plotted));
+            view.plots.push(self.plot("Load of the busiest highways", &plotted));
+        }
+        if let Some(mean) = self.mean_trip() {
             let trips = self.samples.iter().filter_map(|sample| Some([sample.seconds, sample.trip?])).collect();
-            view.plots.push(Plot { title: "Trips", top: None, curves: vec![("seconds".into(), Role::Agent, trips)] });
+            let curves = vec![(format!("mean so far: {mean:.1} s"), Role::Agent, trips)];
+            view.plots.push(Plot { title: "Seconds a trip", top: None, curves });
         }
         let log = self.director.log().iter().take(LISTED).map(|(seconds, decision)| {
             let (words, subject) = self.headline(*decision);
@@ -293,6 +296,7 @@ impl Explain for Traffic {
     fn sentence(&self, _: &Event) -> String {
         match self.director.log().front().filter(|(seconds, _)| self.seconds() - seconds < NEWS) {
             Some((_, decision)) => self.tell(*decision),
+None if self.queues.is_empty() => "Nobody is about. An agent sets out when its spawn has an open way to a place of the kind that it goes to.".into(),
             None => {
                 let jams = Some(Count(self.director.jams().len(), "jam")).filter(|jams| jams.0 > 0);
                 let jams = jams.map_or("no jam".into(), |jams| jams.to_string());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Track, Traffic, TrafficEvent};
+use super::{HEADWAY, Track, Traffic, TrafficEvent};
 use crate::machine::Observer;
 use crate::steering::Surroundings;
 use crate::traffic::driver::{Verge, file_end};
@@ -44,13 +44,15 @@ impl Traffic {
         let (at, node, waited) = (driver.agent.body.position, driver.node as usize, driver.waited);
         let (floor, files) = (graph.floor(), graph.lane(lane).files);
 
-        let has_room = |file: &u32| {
-            let last = self.queues.get(&Track::File(lane, *file)).and_then(|queue| queue.back());
-            let distance = at.distance(file_end(graph, lane, *file));
-            waited > PATIENCE || last.is_none_or(|last| distance - last.agent.distance() >= floor.gap())
+        let room = |file: &u32| match self.queues.get(&Track::File(lane, *file)).and_then(|queue| queue.back()) {
+            Some(last) => (at.distance(file_end(graph, lane, *file)) - last.agent.distance()) / floor.gap(),
+            None => f64::INFINITY,
         };
+        // The innermost file in which it need not slow down, or else the one with the most room.
+        let roomiest = || (0..files).max_by(|a, b| room(a).total_cmp(&room(b)));
+        let file = (0..files).find(|file| room(file) >= 1.0 + HEADWAY).or_else(roomiest);
         let may_go = self.finder.is_open(lane) && now >= self.free_at[node];
-        let Some(file) = (0..files).map(|file| (file + driver.id) % files).filter(|_| may_go).find(has_room) else {
+        let Some(file) = file.filter(|file| may_go && (room(file) >= 1.0 || waited > PATIENCE)) else {
             if waited > DESPAIR && !self.finder.is_open(lane) {
                 let id = self.retire(track)?.id;
                 self.director.note(now, Decision::Stranded(id));

@@ -110,8 +110,8 @@ impl Explain for Tabulate {
             view.drawn_variable(layers::NODE, current, Role::Current);
             view.sketch.on(Role::Current).dot(at).segments(around.iter().map(|(other, _)| [at, self.graph.at(*other)]));
         }
-        if let Event::Filled(from) = *event {
-            self.show_row(from, view);
+        if let Some(latest) = self.back().last() {
+            self.show_row(latest, view);
         }
     }
 
