@@ -198,8 +198,10 @@ impl LabView for FlightLab {
             return None;
         }
         let (claim, moved) = self.handles.pointer(ends, false, pointer, bench.space);
-        let sent =
-            ray.on_plane(ends[1], DVec3::Y).filter(|_| input.right.clicked()).map(|t| (1, bench.space.snap(ray.at(t))));
+        let sent = ray
+            .on_plane(ends[1], DVec3::Y)
+            .filter(|_| bench.space.is_right_click(input))
+            .map(|t| (1, bench.space.snap(ray.at(t))));
         if let Some((end, at)) = moved.or(sent) {
             bench.document.edit("Move an end", |scene| *[&mut scene.flight.from, &mut scene.flight.to][end] = Some(at));
         }

@@ -143,7 +143,8 @@ impl LabView for TerrainLab {
             }
             Tool::SELECT => {
                 let (claim, moved) = self.handles.pointer(self.ends(bench.document)?, true, pointer, bench.space);
-                let sent = pointed.filter(|_| pointer.input.right.clicked()).map(|at| (1, bench.space.snap(at)));
+                let sent =
+                    pointed.filter(|_| bench.space.is_right_click(pointer.input)).map(|at| (1, bench.space.snap(at)));
                 if let Some((end, at)) = moved.or(sent) {
                     bench
                         .document

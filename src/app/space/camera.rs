@@ -45,6 +45,8 @@ pub struct SpaceCamera {
     distance: f64,
     /// Whether it keeps the whole level in view. That lasts until the user moves it.
     framing: bool,
+    /// Whether the keys have moved it since the right button went down.
+    pub has_flown: bool,
     /// The level's length, and the height of the viewport in points.
     extent: f64,
     height: f64,
@@ -59,6 +61,7 @@ impl Default for SpaceCamera {
             pitch: USUAL_ANGLES.1,
             distance: 1.0,
             framing: true,
+            has_flown: false,
             extent: 1.0,
             height: 1.0,
         }
@@ -152,11 +155,13 @@ impl SpaceCamera {
             self.turn(input.motion);
         }
         let (seconds, zoom) = (input.seconds.min(0.1), ZOOM.powf(input.wheel.into()));
+        self.has_flown &= !input.right.pressed;
         if input.right.held {
             let axis = |less, more| f64::from(input.is_down(more)) - f64::from(input.is_down(less));
             let wish = right * axis(KeyCode::A, KeyCode::D)
                 + ahead * axis(KeyCode::S, KeyCode::W)
                 + DVec3::Y * axis(KeyCode::Q, KeyCode::E);
+            self.has_flown |= wish != DVec3::ZERO;
             self.focus += wish * PACE * self.extent * seconds * if input.modifiers.shift { 3.0 } else { 1.0 };
         }
         if self.mode == Mode::Fly {

@@ -84,6 +84,11 @@ impl SpaceStage {
         self.view.ground(ray)
     }
 
+    /// Whether the right button was clicked, and not held still to fly the camera with the keys.
+    pub fn is_right_click(&self, input: &Input) -> bool {
+        input.right.clicked() && !self.view.camera.has_flown
+    }
+
     /// A point with no more decimals than the screen can tell, or on the grid if that is on.
     pub fn snap(&self, at: DVec3) -> DVec3 {
         handles::snap(&self.view.grid_at(at), at)

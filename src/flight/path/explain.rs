@@ -179,7 +179,7 @@ impl Explain for Pathfinder {
             Event::Looked(true) => "The straight line to the goal is clear, so there is nothing to search for.".into(),
             Event::Looked(false) => format!("The straight line to the goal {sight}."),
             Event::Searched { side, event, tested, .. } => {
-                let whose = if self.options().both_ends { ["From the start: ", "From the goal: "][side] } else { "" };
+                let whose = if self.options().both_ends { ["(From the start) ", "(From the goal) "][side] } else { "" };
                 let test = if tested { format!(" The shortcut {sight}.") } else { String::new() };
                 format!("{whose}{}{test}", self.searches[side].sentence(event, LEAF))
             }

@@ -10,12 +10,7 @@ static WALK: Phase = Phase {
     name: "Walk",
     title: "Walk",
     summary: "Follows the path, on whichever storey the feet are.",
-    code: &[
-        "if there is no path, or it is lost:",
-        "  plan",
-        "steer at the look-ahead point",
-        "step onto the surface there",
-    ],
+    code: &["if it has no path, or is lost:", "  plan", "steer at the look-ahead point", "step onto the surface there"],
 };
 
 impl Walk {
