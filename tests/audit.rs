@@ -4,7 +4,8 @@
 use std::sync::Arc;
 
 use navlab::audit::{
-    Audit, Contender, Diagnosis, Flaw, LoggedPath, Referee, Run, Survey, first_difference, run_checks, shrink, with,
+    Audit, Contender, Diagnosis, Flaw, Log, LoggedPath, Referee, Run, Survey, first_difference, run_checks, shrink,
+    with, with_query,
 };
 use navlab::glam::{DVec3, dvec3};
 use navlab::machine::Progress;
@@ -132,7 +133,7 @@ fn closed_doors_are_listed_and_the_widest_gives_the_radius_that_passes() {
         (2, vec![3.0, 2.0, 1.0])
     );
     let text = Diagnosis::of(&level, &Progress::default()).unwrap().text;
-    assert!(text.contains("6.00 wide") && text.ends_with("passes is 3.00."), "{text}");
+    assert!(text.contains("6.00 wide") && text.ends_with("passes is 2.99."), "{text}");
 }
 
 #[test]
@@ -174,18 +175,141 @@ fn checks_pass_and_fail_by_what_they_expect() {
 
 #[test]
 fn a_logged_path_reads_in_the_ways_that_games_print_it() {
+    let trace = "UnityEngine.Debug:Log (object)\nWalker:Update () (at Assets/Walker.cs:23)\n";
+    let unity = [35, 50, 65].map(|x| format!("[12:34:56] Corner 1: ({x}.00, 0.08, 45.00)\n{trace}")).concat();
+    let unreal = [35, 50, 65].map(|x| format!("[2024.01.15-10.30.45:123][456]LogTemp: X={x}.000 Y=45.000 Z=2.000\n"));
     let forms = [
         "(35, 45) (50, 45.0) (65, 45)",
         "x,y\r\n35,45\r\n\r\n50;45\r\n65\t45",
         "path: [[35,45],[50,45],[65,45]]",
-        "p0 (X=35 Y=45)\np1 Vector2(50f, 45f)\n<65, 45>",
+        "p0 (35 45)\np1 Vector2(50f, 45f)\n<65, 45>",
+        &unity,
+        &unreal.concat(),
+        "Godot Engine v4.2.1 (c) 2007\n[(35, 45), (50, 45), (65, 45)]",
+        "PackedVector2Array(35, 45, 50, 45, 65, 45)",
+        "[{\n\"x\": 35,\n\"y\": 45\n}, {\"x\":50,\"y\":45}, {\"x\": 65, \"y\": 45}]",
+        "Run 7\n\"Time\";\"Pos.X\";\"Pos.Y\"\n0,1;35,0;45\n0,2;50;45,0\n;;\n0,3;65;45",
+        "id,max,x,z\n1,9,35,45\n2,9,50,45\n3,9,65,45",
+        "2024-01-15 10:30:45.1 [7] 35, 45\n2024-01-15 10:30:45.2 [8] 50, 45\n2: 65 45",
     ];
     for form in forms {
-        assert_eq!(LoggedPath::points(form, false).unwrap(), [35.0, 50.0, 65.0].map(|x| dvec3(x, 0.0, 45.0)), "{form}");
+        assert_eq!(Log::read(form, false).unwrap().points, [35.0, 50.0, 65.0].map(|x| dvec3(x, 0.0, 45.0)), "{form}");
     }
-    assert_eq!(LoggedPath::points("1, 2\n3, 4, 5", false).unwrap_err().line, Some(2));
-    let judged =
-        LoggedPath::judge(&gallery("navmesh/02-wrong-corridor"), &LoggedPath::points(forms[0], false).unwrap())
-            .unwrap();
+    assert_eq!(Log::read(&unity, true).unwrap().points, [35.0, 50.0, 65.0].map(|x| dvec3(x, 0.08, 45.0)));
+    let level = gallery("navmesh/02-wrong-corridor");
+    let judged = LoggedPath::judge(&level, &Log::read(&unity, false).unwrap()).unwrap();
     assert!(judged.clips.len() == 2 && judged.excess.unwrap() < -18.0, "{}", judged.text);
+    assert!(judged.text.ends_with("Its y was taken for the height."), "{}", judged.text);
+}
+
+#[test]
+fn a_log_that_could_be_misread_is_refused_with_the_cause() {
+    for (text, line, cause) in [
+        ("1, 2\n3, 4, 5", Some(2), "3 numbers"),
+        ("0.1, 1, 2\n0.2, 3, 4", Some(1), "header"),
+        ("(1, 2)\n(NaN, NaN)", Some(2), "not a number"),
+        ("pos=(1, 2) vel=(0, 1)\npos=(1, 3) vel=(0, 1)", Some(1), "`vel`"),
+        ("time,id,x,y\n0,0,1,1\n0,1,5,5\n1,0,2,2\n1,1,6,6", None, "2 paths"),
+        ("x,y\n1,2\n3,", Some(3), "lacks"),
+    ] {
+        let error = Log::read(text, false).unwrap_err();
+        assert!(error.line == line && error.cause.contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_right_path_is_not_blamed_for_the_rounding_of_its_log() {
+    for scene in ["navmesh/01-courtyard", "navmesh/03-cones-of-sight", "navmesh/07-dead-ends"] {
+        let level = gallery(scene);
+        let mut router = Lab::Navmesh.study().router(&level).unwrap();
+        let [from, to] = router.query();
+        let path = router.route(from, to, u64::MAX).points;
+        for decimals in 1..=3 {
+            let text: String = path.iter().map(|at| format!("({:.decimals$}, {:.decimals$})", at.x, at.z)).collect();
+            let judged = LoggedPath::judge(&level, &Log::read(&text, false).unwrap()).unwrap();
+            assert!(judged.clips.is_empty(), "{scene}, {decimals} decimals: {}", judged.text);
+        }
+    }
+}
+
+#[test]
+fn the_referee_lets_a_path_start_in_a_corner_of_the_bounds() {
+    let plan = parse("plan: (bounds: (min: (0, 0), max: (100, 60))), navmesh: (radius: 0.8)");
+    let corner = dvec3(0.8_f64.next_down(), 0.0, 0.8);
+    assert_eq!(Referee::of(&plan).unwrap().clips(&[corner, dvec3(9.0, 0.0, 9.0)]).count(), 0);
+}
+
+#[test]
+#[cfg(feature = "app")]
+fn the_referee_blames_only_an_inside_that_is_sure_and_filled() {
+    let space = "space: (bounds: (min: (0, 0, 0), max: (20, 20, 20)), solids: [(shape: Mesh(path: \"cup.obj\"))])";
+    let corners = (0..8).map(|bits| [1, 2, 4].map(|bit| if bits & bit > 0 { 15 } else { 5 }));
+    let cup = corners.map(|[x, y, z]| format!("v {x} {y} {z}\n")).collect::<String>()
+        + "f 1 3 4 2\nf 5 6 8 7\nf 1 5 7 3\nf 2 4 8 6\nf 1 2 6 5\n";
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("cup.obj"), cup).unwrap();
+    for (fill, height, clips) in [(true, 14.5, 0), (true, 5.6, 1), (false, 5.6, 0)] {
+        let scene = format!("(version: 1, lab: Flight, {space}, flight: (radius: 0.2, fill: {fill}))");
+        std::fs::write(folder.path().join("cup.ron"), scene).unwrap();
+        let level = navlab::formats::open(&folder.path().join("cup.ron")).unwrap();
+        let leg = [dvec3(10.0, height, 10.0), dvec3(11.0, height, 10.0)];
+        assert_eq!(Referee::of(&level).unwrap().clips(&leg).count(), clips, "{fill} {height}");
+    }
+}
+
+#[test]
+fn a_closed_door_bars_the_reference_too() {
+    let query = [dvec3(67.0, 0.0, 50.0), dvec3(73.0, 0.0, 50.0)];
+    let level = with_query(&gallery("traffic/03-doors"), query).unwrap();
+    let finding = Diagnosis::of(&level, &Progress::default()).unwrap().finding;
+    assert!(finding.length.unwrap() > 80.0 && finding.excess < 30.0, "{finding:?}");
+}
+
+#[test]
+fn the_radius_that_is_said_to_pass_does_in_every_lab() {
+    let wall = |from, to| format!("(shape: Wall(points: [(10, {from}), (10, {to})], thickness: 1), height: 99)");
+    let plan = format!("plan: (bounds: (min: (0, 0), max: (20, 12)), obstacles: [{}, {}])", wall(-1, 4), wall(7, 13));
+    for (lab, ends) in [
+        ("Navmesh", "from: (4, 6), to: (16, 6)"),
+        ("Traffic", "from: (4, 6), to: (16, 6)"),
+        ("Flight", "cell: 0.25, from: (4, 4, 6), to: (16, 4, 6)"),
+        ("Terrain", "cell: 0.25, from: (4, 0, 6), to: (16, 0, 6)"),
+    ] {
+        let space = "space: (bounds: (min: (0, 0, 0), max: (20, 8, 12)))";
+        let level = parse(&format!("{plan}, {space}, lab: {lab}, {}: (radius: 2, {ends})", lab.to_lowercase()));
+        let text = Diagnosis::of(&level, &Progress::default()).unwrap().text;
+        let radius = text.rsplit_once("passes is ").expect(&text).1.trim_end_matches('.').parse::<f64>().unwrap();
+        for (radius, passes) in [(radius, true), (radius * 1.02, false)] {
+            let level = with(&level, Overrides { radius: Some(radius), ..Overrides::default() }).unwrap();
+            let mut router = level.scene.lab().study().router(&level).unwrap();
+            let [from, to] = router.query();
+            assert_eq!(router.route(from, to, u64::MAX).outcome == Outcome::Found, passes, "{lab} {radius}: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_kept_check_passes_until_a_detour_or_a_buried_end_spoils_the_level() {
+    for (lab, ends) in [
+        ("Navmesh", "from: (4, 10), to: (36, 10)"),
+        ("Flight", "cell: 0.5, from: (4, 3, 10), to: (36, 3, 10)"),
+        ("Terrain", "cell: 0.5, from: (4, 0, 10), to: (36, 0, 10)"),
+    ] {
+        let level = |obstacles: &str| {
+            let plan = format!("plan: (bounds: (min: (0, 0), max: (40, 30)), obstacles: [{obstacles}])");
+            let space = "space: (bounds: (min: (0, 0, 0), max: (40, 8, 30)))";
+            parse(&format!("{plan}, {space}, lab: {lab}, {}: (radius: 0.5, {ends})", lab.to_lowercase()))
+        };
+        let check = Diagnosis::of(&level(""), &Progress::default()).unwrap().check;
+        for (obstacles, detail) in [
+            ("", "over the"),
+            ("(shape: Rect(center: (20, 10), size: (2, 22)), height: 99)", "may be"),
+            ("(shape: Rect(center: (36, 10), size: (12, 12)), height: 99)", "the goal is"),
+        ] {
+            let mut level = level(obstacles);
+            Arc::make_mut(&mut level.scene).checks.push(check.clone());
+            let verdict = run_checks(&level, &Progress::default()).unwrap().remove(0);
+            assert!(verdict.passed == obstacles.is_empty() && verdict.detail.contains(detail), "{lab}: {verdict:?}");
+        }
+    }
 }

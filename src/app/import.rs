@@ -12,7 +12,7 @@ use super::worker::Worker;
 use crate::formats::{Choices, Import, Imported, THRESHOLD, Use};
 use crate::machine::{Progress, Role};
 use crate::picture::Theme;
-use crate::scene::FileError;
+use crate::scene::{FileError, Scene};
 
 const LIST_WIDTH: f32 = 440.0;
 const PICTURE: egui::Vec2 = vec2(620.0, 470.0);
@@ -23,7 +23,11 @@ const USES: [(Use, &str, &str); 3] = [
     (Use::Ignored, "Ignored", "It is left out"),
 ];
 
+/// What the command line's options do to a scene.
+type Adjust = Arc<dyn Fn(&mut Scene) -> anyhow::Result<()> + Send + Sync>;
+
 pub struct Preview {
+    adjust: Adjust,
     import: Arc<Import>,
     choices: Choices,
     uses: Vec<Use>,
@@ -51,6 +55,7 @@ pub enum Outcome {
 impl Preview {
     pub fn new(import: Import, choices: Choices) -> Self {
         Self {
+            adjust: Arc::new(|_| Ok(())),
             uses: usual(&import, &choices),
             import: Arc::new(import),
             choices,
@@ -61,6 +66,10 @@ impl Preview {
             picture: None,
             is_accepted: false,
         }
+    }
+
+    pub fn adjusted(self, adjust: Adjust) -> Self {
+        Self { adjust, ..self }
     }
 
     pub fn doing(&self) -> Option<String> {
@@ -116,7 +125,8 @@ impl Preview {
         if std::mem::take(&mut self.is_stale) {
             let (import, uses, theme, size) =
                 (Arc::clone(&self.import), self.uses.clone(), theme(ctx), PICTURE * ctx.pixels_per_point());
-            self.maker.submit(move |progress| make(&import, &uses, size, theme, progress));
+            let adjust = Arc::clone(&self.adjust);
+            self.maker.submit(move |progress| make(&import, &uses, &adjust, size, theme, progress));
         }
         if let Some(made) = self.maker.poll() {
             let (made, picture) = made.map_or_else(|error| (Err(error), None), |(made, it)| (Ok(made), Some(it)));
@@ -199,11 +209,13 @@ fn usual(import: &Import, choices: &Choices) -> Vec<Use> {
 fn make(
     import: &Import,
     uses: &[Use],
+    adjust: &Adjust,
     size: egui::Vec2,
     theme: &Theme,
     progress: &Progress,
 ) -> Result<(Made, ColorImage), FileError> {
-    let made = import.make(uses, progress)?;
+    let mut made = import.make(uses, progress)?;
+    adjust(Arc::make_mut(&mut made.level.scene)).map_err(|error| FileError::new(error.to_string()))?;
     progress.report("Drawing the level");
     let picture = miniature::draw(&made.level, import.sketch(uses), size, theme);
     let verdict = match made.doubt {

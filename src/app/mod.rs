@@ -60,7 +60,11 @@ use workspace::Workspace;
 /// Opens the sandbox on a file, or on the gallery, and returns when it is closed. `adjust` may change the scene first.
 ///
 /// A file that does not show what is solid opens in the preview, for the user to say.
-pub fn open(file: Option<&Path>, choices: &Choices, adjust: impl Fn(&mut Scene) -> Result<()>) -> Result<()> {
+pub fn open(
+    file: Option<&Path>,
+    choices: &Choices,
+    adjust: impl Fn(&mut Scene) -> Result<()> + Send + Sync + 'static,
+) -> Result<()> {
     let mut prefs = Prefs::load();
     let Some(file) = file else {
         let mut wanted = Scene::default();
@@ -84,7 +88,7 @@ pub fn open(file: Option<&Path>, choices: &Choices, adjust: impl Fn(&mut Scene) 
         }
         Err(error) if read.import.parts.is_empty() => Err(error.into()),
         Err(_) => {
-            let mut preview = Some(Preview::new(read.import, choices.clone()));
+            let mut preview = Some(Preview::new(read.import, choices.clone()).adjusted(Arc::new(adjust)));
             let blank = Workspace::new(Document::default(), "Untitled".into());
             attend(blank, prefs, move |window| window.files.preview = preview.take().or(window.files.preview.take()))
         }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use glam::{DVec3, Vec3Swizzles};
+
 use super::{Finding, Referee, Reference};
 use crate::machine::{Num, Position, Progress};
-use crate::scene::{Check, LabError, Level, Router};
+use crate::scene::{Check, Lab, LabError, Level, Router};
 
 /// How one check went.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +19,7 @@ pub struct Verdict {
 
 /// What it takes to answer checks with the same lab and settings.
 struct Bench {
+    level: Level,
     router: Box<dyn Router>,
     reference: Reference,
     referee: Referee,
@@ -37,6 +40,7 @@ pub fn run_checks(level: &Level, progress: &Progress) -> Result<Vec<Verdict>, La
                     router: level.scene.lab().study().router(&level)?,
                     reference: Reference::of(&level)?,
                     referee: Referee::of(&level)?,
+                    level,
                 },
             ));
         }
@@ -45,10 +49,26 @@ pub fn run_checks(level: &Level, progress: &Progress) -> Result<Vec<Verdict>, La
     checks.iter().enumerate().map(run).collect()
 }
 
+/// How far an end is from free space, if that is more than padding and cells explain. A walker drops to the ground.
+pub(super) fn buried(level: &Level, router: &mut dyn Router, end: DVec3) -> Option<f64> {
+    let (scene, offset) = (&level.scene, *router.route(end, end, u64::MAX).points.first()? - end);
+    let (moved, cell) = match scene.lab() {
+        Lab::Flight => (offset.length(), scene.flight.volume(scene.space().bounds).cell),
+        Lab::Terrain => (offset.xz().length(), scene.terrain.ground(&scene.space()).cell),
+        _ => (offset.xz().length(), scene.plan().bounds.extent() / 1000.0),
+    };
+    Some(moved).filter(|moved| *moved > 2.0 * (scene.radius().unwrap_or(0.0) + cell))
+}
+
 impl Bench {
     fn judge(&mut self, check: &Check) -> Verdict {
         let query = [check.from, check.to].map(Position::in_space);
         let found = Finding::of(self.router.as_mut(), query, &self.reference.route(query[0], query[1]), &self.referee);
+        for (end, name) in query.into_iter().zip(["start", "goal"]).filter(|_| check.reachable != Some(false)) {
+            if let Some(moved) = buried(&self.level, self.router.as_mut(), end) {
+                return Verdict { passed: false, detail: format!("the {name} is {} from free space", Num(moved)) };
+            }
+        }
         let over = |value: f64, most: Option<f64>| most.filter(|most| value > most * (1.0 + 1e-9));
         let (excess, label) = (found.excess.max(0.0), self.reference.label());
         let (passed, detail) = match (found.length, check.reachable.unwrap_or(true), found.flaw) {

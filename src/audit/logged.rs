@@ -2,13 +2,15 @@
 
 use glam::DVec3;
 
-use super::{Referee, Reference, excess};
-use crate::geometry::{MAX_COORDINATE, polyline_length};
+use super::{Log, Referee, Reference, excess};
+use crate::geometry::polyline_length;
 use crate::machine::{Count, Layer, Num, Role, Sketch};
-use crate::scene::{FileError, LabError, Level, Point};
+use crate::scene::{LabError, Level, Point};
 use crate::search::Outcome;
 
 const LOGGED: Layer = Layer::new("Your path", Role::Left);
+/// Whole numbers may be exact, so rounding excuses no more than this share of the level's length.
+const MOST_PLAY: f64 = 1.5e-3;
 
 /// Points from elsewhere, judged against a level.
 #[derive(Clone, Debug)]
@@ -24,44 +26,20 @@ pub struct LoggedPath {
 }
 
 impl LoggedPath {
-    /// Reads points as games print them: in brackets, anywhere in a line, or else a point a line.
-    pub fn points(text: &str, in_space: bool) -> Result<Vec<DVec3>, FileError> {
-        let mut points = Vec::new();
-        for (line, text) in (1..).zip(text.lines()) {
-            let closed = text
-                .split_inclusive([')', ']', '}', '>'])
-                .filter_map(|part| Some(part.rsplit_once(['(', '[', '{', '<'])?.1));
-            let groups: Vec<_> = closed.map(numbers).filter(|group| group.len() > 1).collect();
-            for group in if groups.is_empty() { vec![numbers(text)] } else { groups } {
-                points.extend(match group[..] {
-                    [] => None,
-                    _ if !group.iter().all(|value| value.abs() <= MAX_COORDINATE) => {
-                        return Err(FileError::new("a coordinate is too large").on_line(line));
-                    }
-                    [x, y] if !in_space => Some(DVec3::new(x, 0.0, y)),
-                    [x, y, z] if in_space => Some(DVec3::new(x, y, z)),
-                    _ => {
-                        let wanted = if in_space { "x, y, z" } else { "x, y" };
-                        return Err(FileError::new(format!(
-                            "a point here is {wanted}, but this has {}",
-                            Count(group.len(), "number")
-                        ))
-                        .on_line(line));
-                    }
-                });
-            }
-        }
-        if points.len() < 2 { Err(FileError::new("a path needs two points or more")) } else { Ok(points) }
-    }
-
-    /// Judges a path by the level's geometry and its lab's agent.
-    pub fn judge(level: &Level, points: &[DVec3]) -> Result<Self, LabError> {
-        let (clips, mut reference): (Vec<_>, _) = (Referee::of(level)?.clips(points).collect(), Reference::of(level)?);
-        let best = points
-            .first()
-            .zip(points.last())
-            .map(|(from, to)| reference.route(*from, *to))
-            .filter(|best| best.outcome == Outcome::Found);
+    /// Judges a path by the level's geometry and its lab's agent. It is not blamed for what the log's rounding explains.
+    pub fn judge(level: &Level, log: &Log) -> Result<Self, LabError> {
+        let (referee, mut reference, points) = (Referee::of(level)?, Reference::of(level)?, &log.points[..]);
+        let scene = &level.scene;
+        let in_space = scene.lab().study().is_in_space(scene);
+        let extent = if in_space { scene.space().bounds.extent() } else { scene.plan().bounds.extent() };
+        let play = (2.0 * log.rounding()).min(MOST_PLAY * extent);
+        let clip = |leg: &[DVec3]| {
+            let is_blocked = |leg: [DVec3; 2]| referee.clips(&leg).next().is_some();
+            referee.clips(leg).next().filter(|_| nudged([leg[0], leg[1]], play).all(is_blocked))
+        };
+        let clips: Vec<_> = points.windows(2).filter_map(clip).collect();
+        let ends = points.first().zip(points.last());
+        let best = ends.map(|(from, to)| reference.route(*from, *to)).filter(|best| best.outcome == Outcome::Found);
         let (length, mut sketch) = (polyline_length(points), Sketch::default());
         sketch.on(LOGGED).polyline(points).dots(points);
         sketch.on(Layer::from(Role::Bad).weight(170)).dots(&clips);
@@ -69,31 +47,35 @@ impl LoggedPath {
         let against =
             best.zip(excess).map_or("though the level has no way between its ends".into(), |(best, excess)| {
                 sketch.on(Layer::new("Reference", Role::Good)).polyline(&best.points);
-                format!(
-                    "{:.1}% {} than {}, {}",
-                    excess.abs(),
-                    if excess < 0.0 { "less" } else { "more" },
-                    reference.label(),
-                    Num(best.length())
-                )
+                let (label, least) = (reference.label(), Num(best.length()));
+                match excess {
+                    0.05.. => format!("{excess:.1}% more than {label}, {least}"),
+                    ..-0.05 => format!("{:.1}% less than {label}, {least}", -excess),
+                    _ => format!("the same as {label}"),
+                }
             });
-        let clipped = clips.first().map_or("It clears every wall.".into(), |first| {
+        let radius = Num(scene.radius().unwrap_or(0.0));
+        let clipped = clips.first().map_or(format!("At radius {radius} it clears every wall."), |first| {
             sketch.on(Role::Bad).label(*first, "clips");
-            format!(
-                "It clips a wall on {}, first at {}.",
-                Count(clips.len(), "leg"),
-                Point::in_lab(*first, &level.scene)
-            )
+            let (legs, first) = (Count(clips.len(), "leg"), Point::in_lab(*first, scene));
+            format!("At radius {radius} it clips a wall on {legs}, first at {first}.")
         });
-        Ok(Self { text: format!("Your path is {} long, {against}. {clipped}", Num(length)), sketch, clips, excess })
+        let height = log.height.map(|axis| format!(" Its {axis} was taken for the height.")).unwrap_or_default();
+        Ok(Self {
+            text: format!("Your path is {} long, {against}. {clipped}{height}", Num(length)),
+            sketch,
+            clips,
+            excess,
+        })
     }
 }
 
-/// The words of a text that are numbers, also after a label such as `X=` and with C's `f` on the end.
-fn numbers(text: &str) -> Vec<f64> {
-    let words = text.split(|letter: char| letter.is_whitespace() || ",;=:\"|)]}>".contains(letter));
-    words
-        .filter(|word| word.contains(|letter: char| letter.is_ascii_digit()))
-        .filter_map(|word| word.trim_end_matches(['f', 'F']).parse().ok())
-        .collect()
+/// A leg with each of its ends drawn in by `play`, and moved that far to every side.
+fn nudged([from, to]: [DVec3; 2], play: f64) -> impl Iterator<Item = [DVec3; 2]> {
+    let ahead = (to - from).normalize_or(DVec3::X);
+    let side = ahead.cross(DVec3::Y).normalize_or(DVec3::X);
+    let moves = [DVec3::ZERO, side, -side, side.cross(ahead), ahead.cross(side)];
+    moves
+        .into_iter()
+        .flat_map(move |first| moves.map(|last| [from + (first + ahead) * play, to + (last - ahead) * play]))
 }

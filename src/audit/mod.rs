@@ -2,11 +2,13 @@
 //!
 //! All of this works for any lab that answers path queries, through its [`Router`] and its timeline.
 
+mod blockage;
 mod cases;
 mod checks;
 mod compare;
 mod diagnosis;
 mod gaps;
+mod log;
 mod logged;
 mod referee;
 mod report;
@@ -20,13 +22,14 @@ pub use checks::{Verdict, run_checks};
 pub use compare::{Run, first_difference};
 pub use diagnosis::Diagnosis;
 pub use gaps::{Gap, Survey};
+pub use log::Log;
 pub use logged::LoggedPath;
 pub use referee::Referee;
 pub use report::{Audit, Finding, Flaw, Score};
 pub use shrink::shrink;
 
 use crate::navmesh::Algorithm;
-use crate::scene::{Lab, LabError, Level, Overrides, Router, Scene};
+use crate::scene::{Lab, LabError, Level, Obstacle, Overrides, Router, Scene};
 use crate::search::{Outcome, Path};
 
 /// The way to make a router for any level.
@@ -112,14 +115,21 @@ impl Reference {
 
     /// The reference path between two points.
     pub fn route(&mut self, from: DVec3, to: DVec3) -> Path<DVec3> {
-        let mut paths: Vec<_> = self.routers.iter_mut().map(|router| router.route(from, to, u64::MAX)).collect();
+        self.best(from, to).0
+    }
+
+    /// The same, and the place of the router that found it. That is `None` if it was found from the goal.
+    fn best(&mut self, from: DVec3, to: DVec3) -> (Path<DVec3>, Option<usize>) {
+        let forward = self.routers.iter_mut().enumerate();
+        let mut paths: Vec<_> =
+            forward.map(|(place, router)| (router.route(from, to, u64::MAX), Some(place))).collect();
         if let Some(router) = self.routers.last_mut().filter(|_| !self.is_exact) {
             let mut back = router.route(to, from, u64::MAX);
             back.points.reverse();
-            paths.extend((back.outcome == Outcome::Found).then_some(back));
+            paths.extend((back.outcome == Outcome::Found).then_some((back, None)));
         }
         let cost = |path: &Path<DVec3>| if path.outcome == Outcome::Found { path.length() } else { f64::INFINITY };
-        paths.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_else(Path::nowhere)
+        paths.into_iter().min_by(|a, b| cost(&a.0).total_cmp(&cost(&b.0))).unwrap_or_else(|| (Path::nowhere(), None))
     }
 
     /// The free point that is nearest to a point.
@@ -128,12 +138,14 @@ impl Reference {
     }
 }
 
-/// A scene of the plan as the Navmesh lab would see it, with the same agent and an exact search.
+/// A scene of the plan as the Navmesh lab would see it, with the same agent, its closed doors and an exact search.
 fn as_navmesh(scene: &Scene) -> Result<Scene, LabError> {
     let (radius, mut exact) = (scene.radius().ok_or(LabError::Lacks("path queries"))?, scene.clone());
-    if radius > 0.0 && exact.plan().mesh.is_some() {
+    let doors = if scene.lab() == Lab::Traffic { scene.traffic_closed_doors() } else { Vec::new() };
+    if (radius > 0.0 || !doors.is_empty()) && exact.plan().mesh.is_some() {
         exact.plan_mut().outline_mesh();
     }
+    exact.plan_mut().obstacles.extend(doors.into_iter().map(Obstacle::new));
     (exact.lab, exact.navmesh.radius, exact.navmesh.algorithm) =
         (Some(Lab::Navmesh), Some(radius), Some(Algorithm::Polyanya));
     Ok(exact)
@@ -144,4 +156,9 @@ pub fn excess(length: f64, reference: f64) -> f64 {
     Some(100.0 * (length - reference) / reference)
         .filter(|excess| excess.is_finite() && excess.abs() > 1e-5)
         .unwrap_or(0.0)
+}
+
+/// The nearest number that has three significant digits.
+fn three_digits(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use crate::geometry::{Bounds2, CellGrid, Filled, Shape, edges, nearest_in_triangle, nearest_on_segment, orient};
+use crate::geometry::{
+    Bounds2, Bounds3, CellGrid, Filled, Shape, edges, nearest_in_triangle, nearest_on_segment, orient,
+};
 use crate::machine::Position;
 use crate::navmesh::NavMesh;
 use crate::scene::{Lab, LabError, Level, Plan};
@@ -13,6 +15,8 @@ use crate::terrain::GroundSettings;
 
 /// How deep a path may cut into something before that counts, as a share of the level's length.
 const FORGIVEN: f64 = 1e-6;
+/// A mesh with a hole in it has no sharp inside, so a path is blamed only where the winding number is above this.
+const SURELY_INSIDE: f64 = 0.9;
 
 /// Knows where an agent may be.
 pub struct Referee(Rules);
@@ -21,7 +25,8 @@ enum Rules {
     Plan(Obstacles),
     /// An imported mesh is all the geometry that there is.
     Mesh(NavMesh),
-    Air(Arc<Space>, f64),
+    /// With the radius, and whether the insides of solids are out of bounds.
+    Air(Arc<Space>, f64, bool),
     Ground(Arc<Space>, GroundSettings),
 }
 
@@ -31,7 +36,7 @@ impl Referee {
         let (scene, plan) = (&level.scene, level.scene.plan());
         let radius = scene.radius().ok_or(LabError::Lacks("path queries"))?;
         Ok(Self(match scene.lab() {
-            Lab::Flight => Rules::Air(level.space(), radius),
+            Lab::Flight => Rules::Air(level.space(), radius, scene.flight.volume(scene.space().bounds).fill),
             Lab::Terrain => Rules::Ground(level.space(), scene.terrain.ground(&scene.space())),
             Lab::Navmesh if plan.mesh.is_some() => Rules::Mesh(scene.navmesh.build(&plan)?.finish()),
             _ => Rules::Plan(Obstacles::new(&plan, radius)),
@@ -43,7 +48,7 @@ impl Referee {
         path.windows(2).filter_map(|leg| match &self.0 {
             Rules::Plan(obstacles) => obstacles.clip([leg[0].xz(), leg[1].xz()]).map(Position::in_space),
             Rules::Mesh(mesh) => clip_on_mesh(mesh, leg[0], leg[1]),
-            Rules::Air(space, radius) => clip_in_air(space, *radius, leg[0], leg[1]),
+            Rules::Air(space, radius, is_filled) => clip_in_air(space, *radius, *is_filled, leg[0], leg[1]),
             Rules::Ground(space, settings) => clip_on_ground(space, settings, leg[0], leg[1]),
         })
     }
@@ -81,8 +86,7 @@ impl Obstacles {
     fn is_solid(&self, at: DVec2) -> bool {
         let (triangles, grid) = &self.triangles;
         let mut listed = grid.items(grid.cell_at(at)).iter().map(|index| triangles[*index as usize]);
-        !self.inner.grown(-self.slack).contains(at)
-            || listed.any(|triangle| nearest_in_triangle(triangle, at).distance(at) < self.slack / 100.0)
+        listed.any(|triangle| nearest_in_triangle(triangle, at).distance(at) < self.slack / 100.0)
     }
 
     fn clip(&self, leg @ [from, to]: [DVec2; 2]) -> Option<DVec2> {
@@ -102,10 +106,11 @@ impl Obstacles {
         let mut touches: Vec<_> =
             approaches.filter(|(_, gap)| *gap < self.slack).map(|(at, _)| at).chain(leg).collect();
         touches.sort_by(|a, b| (*a - from).dot(ahead).total_cmp(&(*b - from).dot(ahead)));
+        let is_shut = |at: DVec2| !self.inner.grown(-self.slack).contains(at) || self.is_solid(at);
         let is_squeezed = |at: &DVec2| {
             [ahead.perp(), -ahead.perp()]
                 .iter()
-                .all(|side| [-1.0, 0.0, 1.0].iter().any(|along| self.is_solid(*at + *side + ahead * *along)))
+                .all(|side| [-1.0, 0.0, 1.0].iter().any(|along| is_shut(*at + *side + ahead * *along)))
         };
         let places = touches.windows(2).flat_map(|pair| [pair[0], (pair[0] + pair[1]) / 2.0]);
         places.filter(|at| leg.iter().all(|end| end.distance(*at) > 100.0 * self.slack)).find(is_squeezed)
@@ -131,16 +136,22 @@ fn clip_on_mesh(mesh: &NavMesh, from: DVec3, to: DVec3) -> Option<DVec3> {
 }
 
 /// Leaps along the leg by the room that there is, since nothing is nearer than the nearest surface.
-fn clip_in_air(space: &Space, radius: f64, from: DVec3, to: DVec3) -> Option<DVec3> {
+fn clip_in_air(space: &Space, radius: f64, is_filled: bool, from: DVec3, to: DVec3) -> Option<DVec3> {
     let (length, slack) = (from.distance(to), space.bounds().extent() * FORGIVEN * 10.0);
-    let is_deep = |at: DVec3| {
-        DVec3::AXES.iter().all(|axis| space.contains(at + *axis * slack) && space.contains(at - *axis * slack))
+    let is_inside = |at: DVec3| {
+        let mut inside = false;
+        space.solids_in(Bounds3::around([at]), |_, solid| {
+            inside |= !solid.is_hollow() && solid.winding(at) > SURELY_INSIDE
+        });
+        inside
     };
+    let is_deep =
+        |at: DVec3| DVec3::AXES.iter().all(|axis| is_inside(at + *axis * slack) && is_inside(at - *axis * slack));
     let mut gone = 0.0;
     loop {
         let at = from + (to - from).normalize_or_zero() * length.min(gone);
         let room = space.distance(at, radius + length) - radius;
-        let may_be_inside = gone == 0.0 || room + radius < 100.0 * slack;
+        let may_be_inside = (is_filled && gone == 0.0) || room + radius < 100.0 * slack;
         if room < -slack || !space.bounds().grown(slack - radius).contains(at) || (may_be_inside && is_deep(at)) {
             return Some(at);
         } else if gone >= length || gone.is_nan() {

@@ -120,6 +120,8 @@ impl Score {
 pub struct Audit {
     /// What excess is measured over: "the shortest", or "the best known".
     pub reference: &'static str,
+    /// How many of the queries have no path.
+    pub unreachable: usize,
     /// Best first: by flaws, and then by mean excess.
     pub scores: Vec<Score>,
     /// What is odd about the plan itself. A level in space has none.
@@ -154,6 +156,8 @@ impl Audit {
         };
         let mut scores: Vec<_> = contenders.iter().enumerate().map(score).collect();
         scores.sort_by(|a, b| a.flaws().cmp(&b.flaws()).then(a.mean_excess().total_cmp(&b.mean_excess())));
-        Ok(Self { reference: reference.label(), scores, survey: Survey::of(&level.scene)? })
+        let is_unreachable = |row: &&Vec<Finding>| row.iter().all(|it| it.length.is_none() && it.flaw.is_none());
+        let unreachable = rows.iter().filter(is_unreachable).count();
+        Ok(Self { reference: reference.label(), unreachable, scores, survey: Survey::of(&level.scene)? })
     }
 }

@@ -3,24 +3,24 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 use serde_json::{Value, json};
 
-use super::{LevelOptions, Verdict, watched};
-use crate::audit::{Audit, Contender, Diagnosis, Finding, LoggedPath, Score, Survey, shrink, with, with_query};
+use super::{LevelOptions, Verdict, remark, watched};
+use crate::audit::{Audit, Contender, Diagnosis, Finding, Log, LoggedPath, Score, Survey, shrink, with, with_query};
 use crate::machine::{At, Count, Num, Progress};
 use crate::scene::{Level, Overrides, Point, read_text, write_atomically};
 
 const MOST_LISTED: usize = 5;
 
-/// Try many queries, and rank the algorithms and their worst cases
+/// Try many queries, and rank the algorithms and their worst cases. With --from or --to, explain that one query
 #[derive(clap::Args)]
 pub(super) struct RunAudit {
     /// A scene, or any level that can be imported
     file: PathBuf,
     /// How many queries to try
-    #[arg(long, value_name = "N", default_value_t = 2000)]
+    #[arg(long, value_name = "N", default_value_t = 2000, conflicts_with_all = ["from", "to"])]
     count: usize,
     /// Exit with 1 if a path is wrong, or more than this much longer than the reference
     #[arg(long, value_name = "PERCENT")]
@@ -29,13 +29,13 @@ pub(super) struct RunAudit {
     #[arg(long)]
     json: bool,
     /// Write a row for every answer
-    #[arg(long, value_name = "OUT.csv")]
+    #[arg(long, value_name = "OUT.csv", conflicts_with_all = ["from", "to"])]
     csv: Option<PathBuf>,
     /// Write the worst case, with the fewest obstacles that still show it
     #[arg(long, value_name = "OUT.ron")]
     shrink: Option<PathBuf>,
     /// Judge the points that your own game logged, in place of trying queries
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["count", "csv", "shrink"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["count", "csv", "shrink", "from", "to"])]
     path: Option<PathBuf>,
     #[command(flatten)]
     options: LevelOptions,
@@ -55,6 +55,7 @@ impl RunAudit {
         }
         let worst = match &self.path {
             Some(log) => self.judge_log(&level, log, out),
+            None if self.options.names_query() => self.explain(&level, out),
             None => self.audit(&level, out),
         };
         let worst = worst.with_context(|| format!("{}, in the {} lab", self.file.display(), level.scene.lab()))?;
@@ -63,7 +64,7 @@ impl RunAudit {
 
     /// Returns the path's excess, or infinity if it clips.
     fn judge_log(&self, level: &Level, log: &Path, out: &mut dyn Write) -> Result<f64> {
-        let points = LoggedPath::points(&read_text(log)?, level.scene.lab().study().takes_xyz(&level.scene))
+        let points = Log::read(&read_text(log)?, level.scene.lab().study().takes_xyz(&level.scene))
             .map_err(|error| error.in_file(log))?;
         let judged = LoggedPath::judge(level, &points)?;
         let clips: Vec<_> = judged.clips.iter().map(|at| Point::in_lab(*at, &level.scene)).collect();
@@ -75,6 +76,29 @@ impl RunAudit {
         Ok(if clips.is_empty() { judged.excess.unwrap_or(0.0) } else { f64::INFINITY })
     }
 
+    /// Returns the badness of the answer to the level's own query.
+    fn explain(&self, level: &Level, out: &mut dyn Write) -> Result<f64> {
+        let Diagnosis { finding, text, .. } = watched(|progress| Diagnosis::of(level, progress))?;
+        let mut case = case_as_json(&finding, |at| Point::in_lab(at, &level.scene));
+        case["why"] = text.clone().into();
+        writeln!(out, "{}", if self.json { case.to_string() } else { text })?;
+        self.write_shrunk(level, Some((&Contender::chosen_in(&level.scene), &finding)))?;
+        Ok(finding.badness())
+    }
+
+    fn write_shrunk(&self, level: &Level, case: Option<(&Contender, &Finding)>) -> Result<()> {
+        let Some(file) = &self.shrink else { return Ok(()) };
+        // A clean audit is good news, and must not stop a build.
+        let Some((contender, finding)) = case.filter(|(_, it)| it.badness() > 0.0 || it.length.is_none()) else {
+            remark(format_args!("{} was not written: there is no bad path to shrink", file.display()));
+            return Ok(());
+        };
+        let small = watched(|progress| shrink(level, contender, finding.query, progress))?;
+        small.write(file)?;
+        remark(format_args!("Wrote {}, with {}", file.display(), Count(small.scene.solid_count(), "obstacle")));
+        Ok(())
+    }
+
     /// Returns the badness of the worst answer.
     fn audit(&self, level: &Level, out: &mut dyn Write) -> Result<f64> {
         let contenders = if self.options.names_algorithm() {
@@ -83,6 +107,7 @@ impl RunAudit {
             Contender::all_of(level.scene.lab())
         };
         let audit = watched(|progress| Audit::run(level, &contenders, self.count, progress))?;
+        ensure!(audit.scores.iter().any(|score| !score.findings.is_empty()), "there is no free space to try");
         let cases = audit.scores.iter().filter_map(|score| Some((&score.contender, *score.worst().first()?)));
         let worst = cases.max_by(|a, b| a.1.badness().total_cmp(&b.1.badness()));
         let place = |at| Point::in_lab(at, &level.scene);
@@ -104,17 +129,15 @@ impl RunAudit {
             }
         }
         self.csv.iter().try_for_each(|file| write_atomically(file, |out| write_rows(&audit, level, out)))?;
-        if let Some(file) = &self.shrink {
-            let Some((contender, finding)) = worst else { bail!("every path is right, so there is nothing to shrink") };
-            watched(|progress| shrink(level, contender, finding.query, progress))?.write(file)?;
-        }
+        self.write_shrunk(level, worst)?;
         Ok(worst.map_or(0.0, |(_, finding)| finding.badness()))
     }
 }
 
 fn write_report(audit: &Audit, place: impl Fn(DVec3) -> Point, out: &mut dyn Write) -> io::Result<()> {
     let count = audit.scores.first().map_or(0, |score| score.findings.len());
-    writeln!(out, "{}, measured against {} path\n", Count(count, "query"), audit.reference)?;
+    let (count, unreachable) = (Count(count, "query"), audit.unreachable);
+    writeln!(out, "{count}, {unreachable} of them with no path, measured against {} path\n", audit.reference)?;
     writeln!(out, "{:<16}{:>8}{:>14}{:>14}{:>12}", "algorithm", "wrong", "mean excess", "worst excess", "mean time")?;
     for score in &audit.scores {
         let (name, flaws, mean, worst) =
@@ -153,11 +176,14 @@ fn coordinates(point: Point) -> String {
     }
 }
 
+fn case_as_json(finding: &Finding, place: impl Fn(DVec3) -> Point) -> Value {
+    let ([from, to], flaw) = (finding.query.map(&place), finding.flaw.map(|flaw| flaw.to_string()));
+    let Finding { length, excess, .. } = finding;
+    json!({ "from": from, "to": to, "length": length, "excess": excess, "flaw": flaw, "at": place(finding.place) })
+}
+
 fn as_json(audit: &Audit, place: impl Fn(DVec3) -> Point) -> Value {
-    let case = |finding: &&Finding| {
-        let ([from, to], flaw) = (finding.query.map(&place), finding.flaw.map(|flaw| flaw.to_string()));
-        json!({ "from": from, "to": to, "length": finding.length, "excess": finding.excess, "flaw": flaw, "at": place(finding.place) })
-    };
+    let case = |finding: &&Finding| case_as_json(finding, &place);
     let score = |score: &Score| {
         json!({
             "algorithm": score.contender.name, "queries": score.findings.len(), "wrong": score.flaws(),
@@ -174,7 +200,8 @@ fn as_json(audit: &Audit, place: impl Fn(DVec3) -> Point) -> Value {
         let islands: Vec<_> = survey.islands.iter().map(|(at, area)| json!({ "at": at, "area": area })).collect();
         json!({ "islands": islands, "closed_gaps": gaps, "slivers": survey.slivers })
     });
-    json!({ "reference": audit.reference, "algorithms": audit.scores.iter().map(score).collect::<Vec<_>>(), "level": survey })
+    let scores: Vec<_> = audit.scores.iter().map(score).collect();
+    json!({ "reference": audit.reference, "unreachable": audit.unreachable, "algorithms": scores, "level": survey })
 }
 
 /// The ends have the headings that `--queries` reads, so rows can be fed back.

@@ -1,5 +1,6 @@
 //! `navlab convert`
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -22,11 +23,18 @@ pub(super) struct Convert {
     /// A heat map's time in the simulation [default: 5]
     #[arg(long, value_name = "S", value_parser = super::seconds, allow_negative_numbers = true)]
     seconds: Option<f64>,
+    /// Print a line of JSON about the file that was written
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     options: LevelOptions,
 }
 
 impl Convert {
+    pub fn report(&self, out: &mut dyn Write) -> Result<()> {
+        if self.json { super::report_written(&self.output, out) } else { Ok(()) }
+    }
+
     pub fn run(&self) -> Result<()> {
         let level = self.options.open(&self.input)?;
         let (lab, named) =

@@ -80,11 +80,11 @@ fn run(cli: Cli, out: &mut dyn Write) -> Result<Verdict> {
         Some(Command::Audit(audit)) => return audit.run(out),
         Some(Command::Path(path)) => path.run(out)?,
         Some(Command::Simulate(simulate)) => simulate.run(out)?,
-        Some(Command::Convert(convert)) => convert.run()?,
-        Some(Command::Render(render)) => render.run()?,
+        Some(Command::Convert(convert)) => convert.run().and_then(|()| convert.report(out))?,
+        Some(Command::Render(render)) => render.run().and_then(|()| render.report(out))?,
         Some(Command::Trace(trace)) => trace.run(out)?,
         Some(Command::Completions(completions)) => completions.run(out)?,
-        None => crate::app::open(cli.file.as_deref(), &cli.options.choices(), |scene| cli.options.apply(scene))?,
+        None => crate::app::open(cli.file.as_deref(), &cli.options.choices(), move |scene| cli.options.apply(scene))?,
     }
     Ok(Verdict::Done)
 }
@@ -112,6 +112,12 @@ fn spare_level(input: &Path, level: &Level, output: &Path) -> Result<()> {
         spare(&level.folder.join(file), output)?;
     }
     spare(input, output)
+}
+
+/// Says in JSON that a file was written.
+fn report_written(file: &Path, out: &mut dyn Write) -> Result<()> {
+    let report = serde_json::json!({ "wrote": file.to_string_lossy(), "bytes": file.metadata()?.len() });
+    Ok(writeln!(out, "{report}")?)
 }
 
 /// A time in a simulation.

@@ -131,6 +131,10 @@ impl LevelOptions {
         self.algorithm.is_some()
     }
 
+    pub fn names_query(&self) -> bool {
+        self.from.is_some() || self.to.is_some()
+    }
+
     pub fn import(&self, path: &Path) -> Result<Imported> {
         let choices = self.choices();
         let mut imported = watched(|progress| Import::read(path, &choices, progress)?.finish(&choices, progress))?;

@@ -10,7 +10,7 @@ use glam::DVec3;
 use super::options::coordinates;
 use super::{LevelOptions, progress_bar};
 use crate::formats::{Answer, QuerySet, extension};
-use crate::scene::{Router, write_atomically};
+use crate::scene::{Level, Router, write_atomically};
 use crate::search::Pool;
 
 /// Queries are answered this many at a time, so that answers appear as they come and memory stays flat.
@@ -39,8 +39,9 @@ pub(super) struct FindPaths {
 
 impl FindPaths {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
+        let level = self.options.open(&self.file)?;
         let Some(file) = &self.out else {
-            return self.answer(|answers| {
+            return self.answer(&level, |answers| {
                 for answer in answers {
                     let line = if self.json { serde_json::to_string(&answer)? } else { answer.to_string() };
                     writeln!(out, "{line}")?;
@@ -53,9 +54,10 @@ impl FindPaths {
             "csv" => Answer::write_csv,
             _ => bail!("{}: paths are written as .json or .csv", file.display()),
         };
-        self.queries.iter().chain([&self.file]).try_for_each(|input| super::spare(input, file))?;
+        super::spare_level(&self.file, &level, file)?;
+        self.queries.iter().try_for_each(|input| super::spare(input, file))?;
         let mut all = Vec::new();
-        self.answer(|answers| {
+        self.answer(&level, |answers| {
             all.extend(answers);
             Ok(())
         })?;
@@ -63,8 +65,7 @@ impl FindPaths {
     }
 
     /// Hands the answers over in order, a batch at a time.
-    fn answer(&self, mut take: impl FnMut(Vec<Answer>) -> io::Result<()>) -> Result<()> {
-        let level = self.options.open(&self.file)?;
+    fn answer(&self, level: &Level, mut take: impl FnMut(Vec<Answer>) -> io::Result<()>) -> Result<()> {
         let (lab, counts) = (level.scene.lab(), coordinates(&level.scene));
         let listed = self.queries.as_ref().map(|file| -> Result<_> {
             let (set, axes) = (QuerySet::read(file)?, if counts == [3] { "x, y and z" } else { "x and y only" });
@@ -78,7 +79,7 @@ impl FindPaths {
         let listed = listed.transpose()?;
         let in_space = listed.as_ref().map_or(counts == [3], |set| set.in_space);
         let mut router =
-            lab.study().router(&level).with_context(|| format!("{}, in the {lab} lab", self.file.display()))?;
+            lab.study().router(level).with_context(|| format!("{}, in the {lab} lab", self.file.display()))?;
         let queries: Vec<_> =
             listed.map_or(vec![router.query()], |set| set.queries.iter().map(|query| [query.from, query.to]).collect());
         router.prepare(&queries);

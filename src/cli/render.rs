@@ -1,5 +1,6 @@
 //! `navlab render`
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -44,6 +45,9 @@ pub(super) struct Render {
     /// The colours [default: light for SVG, dark otherwise]
     #[arg(long, value_parser = PossibleValuesParser::new(["dark", "light"]))]
     theme: Option<String>,
+    /// Print a line of JSON about the file that was written
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     options: LevelOptions,
 }
@@ -62,6 +66,10 @@ fn steps(text: &str) -> Result<Stretch, &'static str> {
 }
 
 impl Render {
+    pub fn report(&self, out: &mut dyn Write) -> Result<()> {
+        if self.json { super::report_written(&self.out, out) } else { Ok(()) }
+    }
+
     pub fn run(&self) -> Result<()> {
         let level = self.options.open(&self.file)?;
         let moment = self.step.map(Moment::Step).or(self.seconds.map(Moment::Seconds)).unwrap_or(Moment::End);

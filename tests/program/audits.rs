@@ -11,7 +11,7 @@ fn an_audit_fails_over_its_threshold_and_its_worst_case_can_be_asked_again() {
     let desk = Desk::with(&[("a.ron", WRONG_CORRIDOR)]);
     desk.ends(0, "audit a.ron --count 300 --algorithm polyanya --max-excess 0");
     let line = "audit a.ron --count 300 --algorithm astar-centroid --max-excess 5 --json --csv a.csv --shrink b.ron";
-    let report: Value = serde_json::from_str(&desk.ends(1, line)).unwrap();
+    let report: Value = serde_json::from_str(desk.ends(1, line).lines().next().unwrap()).unwrap();
     let excess = |file: &str| {
         let [long, short] =
             ["astar-centroid", "polyanya"].map(|name| desk.lengths(&format!("{file} --algorithm {name}")));
@@ -45,4 +45,21 @@ fn check_exits_with_1_once_a_kept_query_gets_too_long() {
         let desk = Desk::with(&[("a.ron", &PILLAR.replace("navmesh:", &check))]);
         assert_eq!(desk.ends(code, "check a.ron").contains("FAIL"), code == 1);
     }
+}
+
+#[test]
+fn one_query_is_explained_and_a_clean_audit_has_nothing_to_shrink() {
+    let desk = Desk::with(&[("a.ron", WRONG_CORRIDOR)]);
+    let line = "audit a.ron --from 35,45 --to 65,45 --max-excess 5 --shrink b.ron";
+    assert!(desk.ends(0, &format!("{line} --algorithm polyanya")).contains("is the shortest."));
+    desk.ends(0, "audit a.ron --count 100 --algorithm polyanya --shrink b.ron");
+    assert_eq!(desk.read("b.ron"), "");
+    assert!(desk.ends(1, line).contains("The centre rule priced"));
+    assert!(desk.ends(1, "check b.ron").contains("FAIL"));
+}
+
+#[test]
+fn a_level_with_no_free_space_does_not_pass_an_audit() {
+    let desk = Desk::with(&[("a.ron", include_str!("../cases/all-covered.ron"))]);
+    assert!(desk.ends(2, "audit a.ron --max-excess 0").contains("no free space"));
 }

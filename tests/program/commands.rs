@@ -78,3 +78,12 @@ fn a_closed_pipe_ends_quietly() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn convert_and_render_say_in_json_what_they_wrote() {
+    let desk = Desk::with(&[("a.ron", PILLAR)]);
+    for (line, file) in [("convert a.ron b.obj --json", "b.obj"), ("render a.ron --out b.svg --json", "b.svg")] {
+        let report: serde_json::Value = serde_json::from_str(&desk.ends(0, line)).unwrap();
+        assert_eq!(report, serde_json::json!({ "wrote": file, "bytes": desk.read(file).len() }));
+    }
+}

@@ -12,7 +12,7 @@ use crate::app::widgets::{self, Param};
 use crate::app::worker::Worker;
 use crate::audit::{Audit, Contender, Finding, Score, Survey};
 use crate::machine::{At, Count, Layer, Num, Role, Row, Sketch, Subject, Table};
-use crate::scene::{Lab, LabError, Overrides};
+use crate::scene::{Lab, LabError, Overrides, Scene};
 
 const USUAL_QUERIES: u32 = 2000;
 const MOST_LISTED: usize = 10;
@@ -24,6 +24,9 @@ pub struct AuditTab {
     queries: Option<u32>,
     worker: Worker<Result<(Lab, Audit), LabError>>,
     audit: Option<(Lab, Audit)>,
+    /// The scene of the latest audit that was begun, and of the one that is shown.
+    begun: Option<Arc<Scene>>,
+    audited: Option<Arc<Scene>>,
     /// The contender whose details are shown, with its worst cases, its histograms and its map.
     chosen: usize,
     worst: Vec<Finding>,
@@ -94,7 +97,7 @@ impl AuditTab {
             Some(Ok((lab, audit))) => {
                 // The one that did worst is what the user came to see.
                 let last = audit.scores.len().saturating_sub(1);
-                self.audit = Some((lab, audit));
+                (self.audit, self.audited) = (Some((lab, audit)), self.begun.take());
                 self.choose(last);
             }
             Some(Err(error)) => desk.notices.error(error),
@@ -133,6 +136,7 @@ impl AuditTab {
             && widgets::answers(ui, &[if self.audit.is_some() { "Audit again" } else { "Audit the level" }]).is_some()
         {
             let (level, count) = (desk.level(), self.queries.unwrap_or(USUAL_QUERIES) as usize);
+            self.begun = Some(Arc::clone(&level.scene));
             self.worker.submit(move |progress| {
                 Ok((level.scene.lab(), Audit::run(&level, &Contender::all_of(level.scene.lab()), count, progress)?))
             });
@@ -144,6 +148,18 @@ impl AuditTab {
             );
             return None;
         };
+        let now = desk.level().scene;
+        if self
+            .audited
+            .as_ref()
+            .is_some_and(|then| (&then.plan, &then.space, then.radius()) != (&now.plan, &now.space, now.radius()))
+        {
+            widgets::note(ui, "The level or the agent has changed since this audit.");
+        }
+        if audit.unreachable > 0 {
+            let count = Count(audit.scores.first().map_or(0, |score| score.findings.len()), "query");
+            widgets::note(ui, format!("{} of {count} had no path.", audit.unreachable));
+        }
         let cells = |score: &Score| {
             vec![
                 score.contender.name.clone(),

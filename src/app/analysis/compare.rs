@@ -33,10 +33,11 @@ impl Rival {
             Self::Pinned(pinned) => {
                 let study = level.scene.lab().study();
                 let [from, to] = study.router(level).map_or([None; 2], |router| router.query().map(Some));
-                with(
-                    &Level { scene: Arc::new(level.scene.with_settings_of(pinned)), ..level.clone() },
-                    Overrides { from, to, ..Overrides::default() },
-                )
+                let mut scene = level.scene.with_settings_of(pinned);
+                Overrides { from, to, ..Overrides::default() }.apply(&mut scene)?;
+                // A query turns the Traffic lab to its route, but both runs must show the same thing.
+                scene.traffic.show = Some(level.scene.traffic.mode());
+                Ok(Level { scene: Arc::new(scene), ..level.clone() })
             }
         }
     }

@@ -8,9 +8,9 @@ use crate::app::commands::Command;
 use crate::app::look::{color, theme};
 use crate::app::widgets::{self, Param};
 use crate::app::worker::Worker;
-use crate::audit::{Diagnosis, Verdict, run_checks};
+use crate::audit::{Verdict, run_checks};
 use crate::machine::{Position, Role, Timeline};
-use crate::scene::{Bookmark, Check, LabError, Moment, Overrides, Point, Viewpoint};
+use crate::scene::{Bookmark, Check, LabError, Moment, Overrides, Viewpoint};
 
 #[derive(Default)]
 pub struct Keep {
@@ -34,24 +34,14 @@ fn algorithm_name(desk: &Desk) -> Option<String> {
         .and_then(|index| desk.lab.study().algorithms().get(index).map(|name| name.to_string()))
 }
 
-/// Adds the query to the scene. It expects the verdict that it has now, and an excess rounded up from the present one.
-pub fn add_check(desk: &mut Desk, diagnosis: &Diagnosis) {
-    let scene = desk.level().scene;
-    let [from, to] = diagnosis.query.map(|end| Point::in_lab(end, &scene));
-    let check = Check {
-        lab: Some(*desk.lab),
-        algorithm: algorithm_name(desk),
-        reachable: diagnosis.excess.is_none().then_some(false),
-        max_excess: diagnosis.excess.map(|excess| excess.max(0.0).floor() + 1.0),
-        ..Check::new(format!("{from} to {to}"), from, to)
-    };
-    desk.document.edit("Add a check", |scene| scene.checks.push(check));
-}
-
 impl Keep {
     pub fn update(&mut self, desk: &mut Desk, tab: Tab) -> bool {
         if tab == Tab::Keep && self.checked.replace(desk.state()) != Some(desk.state()) {
             let level = desk.document.level().clone();
+            // Verdicts go by place, so they must not outlive a check that is added or deleted.
+            if self.verdicts.len() != level.scene.checks.len() {
+                self.verdicts.clear();
+            }
             self.checker.submit(move |progress| run_checks(&level, progress));
         }
         if let Some((moment, camera)) = self.wanted.take() {

@@ -1,17 +1,18 @@
 //! The Why tab: the account of the scene's query, and of a path from the user's own game.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Ui;
 use egui_file_dialog::FileDialog;
 
-use super::{Desk, State, Tab, keep, progress};
+use super::{Desk, State, Tab, progress};
 use crate::app::worker::Worker;
 use crate::app::{files, widgets};
-use crate::audit::{Contender, Diagnosis, LoggedPath, shrink};
+use crate::audit::{Contender, Diagnosis, Log, LoggedPath, shrink};
 use crate::machine::{Count, Sketch};
-use crate::scene::{LabError, read_text};
+use crate::scene::traffic::Mode;
+use crate::scene::{Lab, LabError, read_text};
 
 /// A text and its shapes, or why there is none.
 type Account = Result<(String, Arc<Sketch>), String>;
@@ -43,6 +44,10 @@ impl Why {
                 self.asked = Some(desk.state());
             }
         }
+        // An account of the scene as it was may stay for a moment, so that a drag does not flicker.
+        if self.worker.doing().is_some_and(|doing| !doing.is_empty()) {
+            (self.diagnosis, self.sketch) = (None, Arc::default());
+        }
         if let Some(diagnosis) = self.worker.poll() {
             self.sketch = diagnosis.as_ref().map(|diagnosis| Arc::new(diagnosis.sketch.clone())).unwrap_or_default();
             self.diagnosis = Some(diagnosis);
@@ -53,7 +58,7 @@ impl Why {
             let (level, text) = (desk.level(), self.pasted.clone());
             self.judged = Some((desk.state(), text.clone()));
             self.judge.submit(move |_| {
-                let points = LoggedPath::points(&text, level.scene.lab().study().takes_xyz(&level.scene));
+                let points = Log::read(&text, level.scene.lab().study().takes_xyz(&level.scene));
                 let points = points.map_err(|error| {
                     error.line.map_or(error.cause.clone(), |line| format!("Line {line}: {}", error.cause))
                 })?;
@@ -76,6 +81,18 @@ impl Why {
             return None;
         }
         widgets::section(ui, "This path");
+        if *desk.lab == Lab::Traffic && desk.document.scene().traffic.mode() != Mode::Route {
+            widgets::note(ui, "This tab explains one route, and the lab shows something else.");
+            if widgets::buttons(ui, &[("Show one route", "Show the way from a start to a goal")]).is_some() {
+                desk.document.edit("Show one route", |scene| scene.traffic.show = Some(Mode::Route));
+            }
+            (self.diagnosis, self.sketch) = (None, Arc::default());
+        } else if self.diagnosis.is_none()
+            && self.worker.doing().is_none()
+            && widgets::buttons(ui, &[("Explain it", "Take up the work that was cancelled")]).is_some()
+        {
+            self.asked = None;
+        }
         let next = self.account(ui, desk);
         if self.worker.doing().is_some_and(|doing| !doing.is_empty()) {
             progress(ui, &mut self.worker);
@@ -110,11 +127,11 @@ impl Why {
             return Some(Tab::Steps);
         }
         let labels = [
-            ("Keep as a check", "Add this query to the scene, expecting what is true of it now"),
+            ("Keep as a check", "Add this query to the scene, to fail if its path gets worse"),
             ("Shrink…", "Save a scene with the fewest obstacles that still show this"),
         ];
         if widgets::buttons(ui, &labels)? == 0 {
-            keep::add_check(desk, diagnosis);
+            desk.document.edit("Add a check", |scene| scene.checks.push(diagnosis.check.clone()));
             return Some(Tab::Keep);
         }
         let mut dialog =
@@ -125,9 +142,16 @@ impl Why {
     }
 
     fn shrink_to(&mut self, path: PathBuf, desk: &mut Desk) {
-        let (level, Some(Ok(Diagnosis { query, .. }))) = (desk.level(), self.diagnosis.clone()) else { return };
-        if !crate::formats::is_scene(&path) {
-            return desk.notices.error("A scene's name ends in .ron");
+        let (level, Some(Ok(diagnosis))) = (desk.level(), &self.diagnosis) else { return };
+        let query = diagnosis.finding.query;
+        let path = match files::with_ending(path, "ron") {
+            Ok(path) => path,
+            Err(error) => return desk.notices.error(error),
+        };
+        let is_open =
+            |open: &Path| open.canonicalize().is_ok_and(|open| path.canonicalize().is_ok_and(|it| it == open));
+        if desk.document.path().is_some_and(is_open) {
+            return desk.notices.error("That would overwrite the level itself. Give the shrunk scene another name.");
         }
         self.shrinker.submit(move |progress| {
             let small = shrink(&level, &Contender::chosen_in(&level.scene), query, progress)
