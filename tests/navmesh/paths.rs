@@ -239,3 +239,13 @@ fn a_line_sees_past_a_corner_of_a_wall_that_it_all_but_follows() {
         assert!(!mesh.sees(from, to - dvec2(0.01, 0.0)), "{bend}");
     }
 }
+
+#[test]
+fn a_batch_gives_each_query_its_own_answer_in_order() {
+    let mut rng = seeded(5);
+    let mesh = Arc::new(NavMesh::build(BOUNDS, random_shapes(&mut rng, 12), 0.5));
+    let queries: Vec<_> = (0..500).map(|_| [any_point(&mut rng), any_point(&mut rng)]).collect();
+    let mut finder = Pathfinder::new(mesh, Algorithm::Shortest);
+    let one_by_one: Vec<_> = queries.iter().map(|[from, to]| finder.find(*from, *to)).collect();
+    assert_eq!(finder.find_all(&queries), one_by_one);
+}

@@ -1,11 +1,12 @@
 //! The right panel: pseudo-code, variables, tables and plots.
 
 use egui::{Align2, FontId, Rect, RichText, Sense, Ui, vec2};
+use egui_plot::{AxisHints, GridMark, uniform_grid_spacer};
 
 use super::Debugger;
 use crate::app::commands::Command;
 use crate::app::look::{color, strong, theme};
-use crate::app::plan::round_step;
+use crate::app::plan::{round_step, round_to};
 use crate::app::widgets::{self, ROW_HEIGHT};
 use crate::machine::{Cue, Plot, Role, Subject, Table, Timeline, Variable, View};
 
@@ -112,6 +113,10 @@ pub fn variables(ui: &mut Ui, variables: &[Variable]) {
 /// Shows all of a view but its shapes and totals. Returns the subject of the row that is hovered.
 fn contents(ui: &mut Ui, view: &View) -> Option<Subject> {
     variables(ui, &view.variables);
+    for curves in &view.plots {
+        plot(ui, curves);
+    }
+    let hovered = view.tables.iter().fold(None, |hovered, rows| table(ui, rows).or(hovered));
     for row in view.thumbnails.chunks(3) {
         ui.add_space(6.0);
         ui.columns(3, |columns| {
@@ -121,25 +126,35 @@ fn contents(ui: &mut Ui, view: &View) -> Option<Subject> {
             }
         });
     }
-    view.plots.iter().for_each(|curves| plot(ui, curves));
-    view.tables.iter().fold(None, |hovered, rows| table(ui, rows).or(hovered))
+    hovered
 }
 
 fn plot(ui: &mut Ui, plot: &Plot) {
     let theme = theme(ui.ctx());
     let ink = |role: &Role| color(theme.ink(theme.style((*role).into())));
     widgets::section(ui, plot.title);
+    let ticks = || uniform_grid_spacer(|axis| [round_step((axis.bounds.1 - axis.bounds.0) / 4.0); 3]);
+    let axis = |hints: AxisHints<'static>| {
+        let label = |mark: GridMark, _: &_| round_to(mark.value, mark.step_size).to_string();
+        hints.min_thickness(14.0).label_spacing(8.0..=12.0).formatter(label)
+    };
     let frame = egui_plot::Plot::new(plot.title)
         .height(116.0)
         .include_y(0.0)
         .include_y(plot.top.unwrap_or(0.0))
-        .custom_y_axes(vec![egui_plot::AxisHints::new_y().min_thickness(14.0).label_spacing(10.0..=14.0)])
-        .y_grid_spacer(egui_plot::uniform_grid_spacer(|axis| [round_step((axis.bounds.1 - axis.bounds.0) / 4.0); 3]))
+        .custom_x_axes(vec![axis(AxisHints::new_x())])
+        .custom_y_axes(vec![axis(AxisHints::new_y())])
+        .x_grid_spacer(ticks())
+        .y_grid_spacer(ticks())
         .show_grid(false);
-    frame.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |ui| {
-        for (name, role, points) in &plot.curves {
-            ui.line(egui_plot::Line::new(name, points.clone()).color(ink(role)).width(1.6));
-        }
+    ui.scope(|ui| {
+        ui.style_mut().text_styles.insert(egui::TextStyle::Body, FontId::proportional(11.0));
+        ui.visuals_mut().override_text_color = Some(color(theme.muted));
+        frame.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |ui| {
+            for (name, role, points) in &plot.curves {
+                ui.line(egui_plot::Line::new(name, points.clone()).color(ink(role)).width(1.6));
+            }
+        });
     });
     ui.add_space(-6.0);
     ui.horizontal_wrapped(|ui| {

@@ -9,7 +9,7 @@ mod select;
 
 use egui::{Rect, Ui};
 
-pub use grid::{Grid, round_step};
+pub use grid::{Grid, round_step, round_to};
 
 use super::commands::{Command, Tool};
 use super::input::Input;
