@@ -164,7 +164,8 @@ impl Build {
             Stage::Begin if is_generated => {
                 Stage::Place(seeds::all(&self.plan, &self.draft, &self.sites).into(), 0, Vec::new())
             }
-            Stage::Begin | Stage::Place(..) => match self.draft.pairs(0) {
+            Stage::Place(..) => Stage::Link(self.draft.near_pairs(0).into(), 0),
+            Stage::Begin => match self.draft.all_pairs() {
                 Some(pairs) => Stage::Link(pairs.into(), 0),
                 None => Stage::Done(Err(TooDense)),
             },

@@ -1,9 +1,9 @@
 //! The director, who knows where everyone is going: it sends drivers round jams and closed doors, and shares out cover.
 //!
 //! A jam is a queue that passes so many a second. The director counts who will get there before a driver does, which
-//! tells how long that driver will wait. Each diversion shortens the queue for those behind, so the stream splits evenly
-//! instead of swinging from one way to the other. Besides, a jam is called off only at half the limit, a driver is
-//! diverted only for a clear gain, and it is never sent back into a jam that it was sent round.
+//! tells how long that driver will wait. Each diversion shortens the queue for those behind, so the stream splits
+//! evenly instead of swinging from one way to the other. Besides, a jam is called off only at half the limit, a driver
+//! is diverted only for a clear gain, and it is never sent back into a jam that it was sent round.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -168,10 +168,15 @@ impl Director {
     fn forecast(&self, driver: &Driver, lanes: &[u32], queues: &Queues, setup: &Setup) -> (f64, Option<Jam>) {
         let waits = self.jams_on(driver, lanes, &setup.graph).into_iter().filter_map(|(jam, distance)| {
             let before = queues.get(&jam)?.partition_point(|other| *other < distance);
-            Some((before as f64 / f64::from(*self.jams.get(&jam)?) - distance / setup.speed, Some(jam)))
+            Some((before as f64 / f64::from(*self.jams.get(&jam)?) - distance / setup.speed, jam))
         });
-        let (wait, jam) = waits.fold((0.0, None), |worst, wait| if wait.0 > worst.0 { wait } else { worst });
-        ((driver.agent.distance() + setup.graph.length(lanes)) / setup.speed + wait, jam)
+        let (mut wait, mut worst) = (0.0, None);
+        for (seconds, jam) in waits.filter(|(seconds, _)| *seconds > 0.0) {
+            // A highway that jams at a choke point is only its symptom, so the choke point is blamed first.
+            worst = worst.max(Some((matches!(jam, Jam::Choke(_)), seconds.to_bits(), jam)));
+            wait = seconds.max(wait);
+        }
+        ((driver.agent.distance() + setup.graph.length(lanes)) / setup.speed + wait, worst.map(|(.., jam)| jam))
     }
 
     /// Looks for better routes for those whose way is barred or jammed, the barred and the longest unseen first.

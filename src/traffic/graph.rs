@@ -43,7 +43,8 @@ pub struct Lane {
     pub highway: u32,
     /// Its length.
     pub length: f64,
-    /// Its length in whole [`Waypoints::quantum`]s. Sums of these are exact, so equal routes tie however they are found.
+    /// Its length in whole [`Waypoints::quantum`]s. Sums of these are exact, so equal routes tie however they are
+    /// found.
     pub cost: u32,
     /// How many agents can go side by side.
     pub files: u32,

@@ -1,5 +1,5 @@
-//! Routes that differ from the best one, by the penalty method: make the ground near the known routes dearer, and search
-//! again. Nearness is measured on the floor, so the lane beside a known one does not count as another way.
+//! Routes that differ from the best one, by the penalty method: make the ground near the known routes dearer, and
+//! search again. Nearness is measured on the floor, so the lane beside a known one does not count as another way.
 
 use glam::DVec2;
 

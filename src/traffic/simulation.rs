@@ -1,11 +1,12 @@
 //! Drivers on the graph. Each tick works the doors, emits agents, lets the director act, and moves everyone.
 //!
 //! A lane is one to three files, each a queue in which a driver keeps its distance from the one ahead. The first of a
-//! queue turns into its next lane when that has room, and a narrow node lets only so many through in a second. Jams come
-//! of those two rules alone.
+//! queue turns into its next lane when that has room, and a narrow node lets only so many through in a second. Jams
+//! come of those two rules alone.
 
 mod explain;
 mod junction;
+mod words;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;

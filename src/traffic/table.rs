@@ -2,8 +2,8 @@
 //!
 //! Nodes are folded away one at a time, the one with the fewest neighbours first. Shortcuts between its neighbours keep
 //! every distance among the rest. Then they are put back in reverse. A route from a returning node to one that is
-//! already back leaves by one of the neighbours that it had when it went, so its row is the least of a few rows that are
-//! known. That is plain arithmetic on arrays, with no search at all.
+//! already back leaves by one of the neighbours that it had when it went, so its row is the least of a few rows that
+//! are known. That is plain arithmetic on arrays, with no search at all.
 
 mod explain;
 

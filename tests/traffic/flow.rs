@@ -87,7 +87,8 @@ fn everyone_arrives_on_any_plan() {
 
 #[test]
 fn a_steady_stream_is_measured_at_its_rate() {
-    let road = "nodes: [(35, 30), (65, 30)], places: [(kind: Spawn, at: (5, 30), rate: 2, to: Tag(\"end\")), (kind: Tag(\"end\"), at: (95, 30))]";
+    let road = r#"nodes: [(35, 30), (65, 30)],
+        places: [(kind: Spawn, at: (5, 30), rate: 2, to: Tag("end")), (kind: Tag("end"), at: (95, 30))]"#;
     let mut traffic = start(&typed("", road).unwrap());
     play(&mut traffic, 40);
     let used: Vec<_> = traffic.flow().highways.iter().filter(|meter| meter.count > 0).collect();
@@ -100,7 +101,8 @@ fn a_steady_stream_is_measured_at_its_rate() {
 
 #[test]
 fn drivers_go_round_a_door_that_closes_and_give_up_when_all_are_closed() {
-    let places = "places: [(kind: Door, at: (50, 10)), (kind: Door, at: (50, 50)), (kind: Spawn, at: (20, 10)), (kind: Spawn, at: (80, 10))]";
+    let places = "places: [(kind: Door, at: (50, 10)), (kind: Door, at: (50, 50)),
+        (kind: Spawn, at: (20, 10)), (kind: Spawn, at: (80, 10))]";
     let mut scene = typed(TWO_GAPS, places).unwrap();
     let first = network(&scene);
     let mut traffic = Traffic::new(first.setup.clone());

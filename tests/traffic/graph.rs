@@ -33,6 +33,17 @@ fn generated_graphs_join_what_the_floor_joins_by_legal_links() {
 }
 
 #[test]
+fn a_crowd_of_generated_nodes_is_linked_but_one_of_listed_nodes_is_refused() {
+    let mut scene = typed("", "range: 1000, spacing: 1.1").unwrap();
+    let generated = network(&scene);
+    let nodes = generated.graph().nodes();
+    assert!(nodes.len() > 5000 && nodes.iter().all(|node| node.island == 0));
+    scene.traffic.nodes = Some(nodes.iter().map(|node| node.at).collect());
+    let refusal = Network::new(&scene, None, &Progress::default()).err().unwrap();
+    assert!(refusal.to_string().contains("shorter range"));
+}
+
+#[test]
 fn each_rule_refuses_its_own_candidates() {
     let nodes = "nodes: [(45, 10), (55, 10), (45, 30), (55, 30), (45, 50), (55, 50), (23, 30), (45, 20)]";
     let scene = typed(TWO_GAPS, &format!("{nodes}, range: 21, width: 4")).unwrap();

@@ -23,7 +23,8 @@ fn gallery(name: &str) -> Scene {
 /// A scene of 100 by 60 with these obstacles and this section.
 fn typed(obstacles: &str, traffic: &str) -> Result<Scene, String> {
     let text = format!(
-        "(version: 1, lab: Traffic, plan: (bounds: (min: (0, 0), max: (100, 60)), obstacles: [{obstacles}]), traffic: ({traffic}))"
+        "(version: 1, lab: Traffic, plan: (bounds: (min: (0, 0), max: (100, 60)), obstacles: [{obstacles}]),
+        traffic: ({traffic}))"
     );
     Level::parse(&text, Path::new("typed.ron"))
         .map(|level| Scene::clone(&level.scene))
@@ -32,7 +33,8 @@ fn typed(obstacles: &str, traffic: &str) -> Result<Scene, String> {
 
 /// A wall down the middle, with a gap 3 wide round y = 10 and one 8 wide round y = 50.
 const TWO_GAPS: &str = "(shape: Wall(points: [(50, 0), (50, 8.5)], thickness: 1)),
-    (shape: Wall(points: [(50, 11.5), (50, 46)], thickness: 1)), (shape: Wall(points: [(50, 54), (50, 60)], thickness: 1))";
+    (shape: Wall(points: [(50, 11.5), (50, 46)], thickness: 1)),
+    (shape: Wall(points: [(50, 54), (50, 60)], thickness: 1))";
 
 /// Overlapping boxes and discs. The seed also varies the units, the origin and the agent.
 fn cluttered(seed: u64) -> Scene {

@@ -133,7 +133,8 @@ fn loops_close_and_are_about_as_long_as_asked() {
 
 #[test]
 fn places_are_looked_up_by_kind_and_by_nearness_along_the_graph() {
-    let places = r#"places: [(kind: Tag("ammo"), at: (54, 30)), (kind: Cover, at: (44, 31)), (kind: Tag("ammo"), at: (25, 30))]"#;
+    let places = r#"places: [(kind: Tag("ammo"), at: (54, 30)), (kind: Cover, at: (44, 31)),
+        (kind: Tag("ammo"), at: (25, 30))]"#;
     let network = network(&typed(TWO_GAPS, places).unwrap());
     let mut nearest = Nearest::new(network.finder(), dvec2(46.0, 30.0), Kind::Tag("ammo".into()));
     nearest.run();

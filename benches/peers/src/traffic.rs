@@ -35,7 +35,8 @@ fn town(detour: f64) -> Result<Arc<Waypoints>> {
     let boxes: Vec<_> =
         (0..500).map(|_| Shape::Rect { center: point() * 500.0, size: point() * 12.0 + 2.0, angle: None }).collect();
     let mesh = Arc::new(NavMesh::build(bounds, boxes, 0.5));
-    let nodes = std::iter::repeat_with(|| point() * 500.0).filter(|at| mesh.locate(*at).is_some()).take(NODES).collect();
+    let nodes =
+        std::iter::repeat_with(|| point() * 500.0).filter(|at| mesh.locate(*at).is_some()).take(NODES).collect();
     let mut plan = Blueprint { nodes: Some(nodes), ..Blueprint::generated(Arc::new(Floor::new(mesh, 0.5))) };
     (plan.rules.range, plan.rules.detour) = (28.0, detour);
     Ok(Build::new(plan).finish()?)
@@ -59,8 +60,10 @@ fn all_routes(graph: &Arc<Waypoints>, report: &mut Report) -> Result<()> {
 fn drivers(graph: Arc<Waypoints>, report: &mut Report) -> Result<()> {
     const TICKS: u64 = 600;
     let home = graph.nodes()[graph.nearest_node(DVec2::splat(250.0)).context("no nodes")? as usize].island;
-    let nodes: Vec<_> = (0..).zip(graph.nodes()).filter(|(_, node)| node.island == home).map(|(node, _)| node).collect();
-    let source = |node: &u32| Source { node: *node, rate: 5.0, count: DRIVERS / 1000 + 1, errand: Errand::Go(nodes.clone()) };
+    let nodes: Vec<_> =
+        (0..).zip(graph.nodes()).filter(|(_, node)| node.island == home).map(|(node, _)| node).collect();
+    let source =
+        |node: &u32| Source { node: *node, rate: 5.0, count: DRIVERS / 1000 + 1, errand: Errand::Go(nodes.clone()) };
     let table = Tabulate::new(Arc::clone(&graph)).finish();
     let setup = Setup { sources: nodes.iter().take(1000).map(source).collect(), ..Setup::new(graph, Some(table)) };
     let mut traffic = Traffic::new(Arc::new(setup));
@@ -68,7 +71,11 @@ fn drivers(graph: Arc<Waypoints>, report: &mut Report) -> Result<()> {
     let before = traffic.drivers().count();
     let (seconds, _) = time(|| traffic.advance(TICKS));
     let (count, jams) = (before.min(traffic.drivers().count()), traffic.director().jams().len());
-    ensure!(count >= DRIVERS as usize && traffic.arrived() > DRIVERS / 2, "{count} about, {} arrived", traffic.arrived());
+    ensure!(
+        count >= DRIVERS as usize && traffic.arrived() > DRIVERS / 2,
+        "{count} about, {} arrived",
+        traffic.arrived()
+    );
     let input = format!("{count} drivers, {jams} jams, director on");
     report.alone("Traffic tick", &input, &duration(seconds / TICKS as f64), "4 ms");
     Ok(())

@@ -50,7 +50,7 @@ impl TrafficLab {
     /// An edit goes into the simulation that is on screen. Anything else starts afresh.
     fn take(&mut self, prepared: Prepared, bench: &mut Bench) {
         let (mut setup, is_traffic) = (Setup::clone(&prepared.network.setup), prepared.timeline.is_endless());
-        // Every edit is kept for rewinding, and a drag would keep hundreds of large tables. A search gives the same routes.
+        // Every edit is kept for rewinding, and a drag would keep hundreds of large tables. A search does as well.
         let old = bench.debugger.machine::<Traffic>().and_then(|old| old.setup().table.as_ref());
         let is_small = setup.graph.nodes().len() <= SMALL_TABLE;
         setup.table = setup.table.filter(|table| is_small || old.is_some_and(|old| Arc::ptr_eq(old, table)));
@@ -143,7 +143,7 @@ impl LabView for TrafficLab {
     fn how_to_begin(&self, document: &Document) -> Option<&'static str> {
         let (own, plan) = (&document.scene().traffic, document.scene().plan());
         (plan.obstacles.is_empty() && plan.mesh.is_none() && own.places.is_empty() && own.nodes.is_none()).then_some(
-            "Press R and drag to draw an obstacle, and the graph follows. Press S and click to place spawns, and traffic runs between them.",
+            "Press R and drag to draw an obstacle, and the graph follows. Press S and click to place spawns for traffic.",
         )
     }
 

@@ -18,6 +18,9 @@ use crate::traffic::{Floor, Rules};
 /// Pairs are tried up to this many ranges apart, so that the near misses can be seen.
 const TRIED: f64 = 1.15;
 
+/// How many candidates a generated node has at most.
+const NEAREST: usize = 48;
+
 /// What became of a candidate link.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
@@ -127,18 +130,35 @@ impl Draft {
         }
     }
 
-    /// The candidates that have a node from `first` on, shortest first. `None` if they are too many.
-    pub fn pairs(&self, first: u32) -> Option<Vec<[u32; 2]>> {
+    /// Every pair of nodes that is about in range, shortest first. `None` if they are too many.
+    pub fn all_pairs(&self) -> Option<Vec<[u32; 2]>> {
         let mut pairs = Vec::new();
-        for b in first..self.points().len() as u32 {
-            let near = self.index().within(self.at(b), TRIED * self.rules.range);
-            pairs.extend(near.filter(|(a, _)| *a < b).map(|(a, length)| (length.to_bits(), [a, b])));
+        for node in 0..self.points().len() as u32 {
+            pairs.extend(self.pairs_of(node).filter(|(_, [_, later])| *later == node));
             if pairs.len() > MAX_PAIRS {
                 return None;
             }
         }
-        pairs.sort_unstable();
-        Some(pairs.into_iter().map(|(_, pair)| pair).collect())
+        Some(in_order(pairs))
+    }
+
+    /// The same for the nodes from `first` on, each with only its nearest. Mending makes up for those left out.
+    pub fn near_pairs(&self, first: u32) -> Vec<[u32; 2]> {
+        let nearest = |node| {
+            let mut pairs: Vec<_> = self.pairs_of(node).collect();
+            if pairs.len() > NEAREST {
+                pairs.select_nth_unstable(NEAREST);
+            }
+            pairs.into_iter().take(NEAREST)
+        };
+        in_order((first..self.points().len() as u32).flat_map(nearest).collect())
+    }
+
+    /// A node's candidates, each after the bits of its length.
+    fn pairs_of(&self, node: u32) -> impl Iterator<Item = (u64, [u32; 2])> {
+        let near =
+            self.index().within(self.at(node), TRIED * self.rules.range).filter(move |(other, _)| *other != node);
+        near.map(move |(other, length)| (length.to_bits(), [node.min(other), node.max(other)]))
     }
 
     /// The rule that forbids a link between two free points, if one does.
@@ -194,4 +214,10 @@ impl Draft {
     pub fn last_route(&self) -> Vec<DVec2> {
         self.search.visits().chain(self.search.graph.goal).map(|visit| self.at(visit.node)).collect()
     }
+}
+
+fn in_order(mut pairs: Vec<(u64, [u32; 2])>) -> Vec<[u32; 2]> {
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs.into_iter().map(|(_, pair)| pair).collect()
 }

@@ -120,7 +120,7 @@ impl Borders {
         for link in nodes.windows(2) {
             draft.link([link[0], link[1]]);
         }
-        for pair in draft.pairs(before as u32).unwrap_or_default() {
+        for pair in draft.near_pairs(before as u32) {
             draft.offer(pair);
         }
         Some(BuildEvent::Mended(*pair, draft.points().len() - before))

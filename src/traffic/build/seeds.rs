@@ -1,7 +1,8 @@
 //! Where nodes are worth having, the most important first. A seed becomes a node unless one near it is in sight.
 //!
 //! Shortest paths turn only at corners, so each corner sends rays into free space. One that soon meets a wall has
-//! crossed an opening, whose middle is a seed; otherwise the seed stands off the corner. A lattice fills the open ground.
+//! crossed an opening, whose middle is a seed; otherwise the seed stands off the corner. A lattice fills the open
+//! ground.
 
 use glam::{DVec2, dvec2};
 

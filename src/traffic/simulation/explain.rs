@@ -1,5 +1,6 @@
 use glam::DVec2;
 
+use super::words::{driver, percent};
 use super::{Traffic, TrafficEvent as Event};
 use crate::geometry::nearest_on_segment;
 use crate::machine::{
@@ -29,93 +30,11 @@ const NEWS: f64 = 3.0;
 const LISTED: usize = 6;
 const PLOTTED: usize = 3;
 
-fn driver(id: u32) -> Subject {
-    Subject { kind: DRIVER, id }
-}
-
-fn percent(share: impl Into<f64>) -> String {
-    format!("{:.0}%", 100.0 * share.into())
-}
-
 fn row(cells: Vec<String>, subject: Option<Subject>) -> Row {
     Row { cells, subject, current: false }
 }
 
 impl Traffic {
-    /// A decision of the director's as a sentence.
-    pub fn tell(&self, decision: Decision) -> String {
-        let limit = percent(self.setup.limit);
-        match decision {
-            Decision::Jammed(jam, load) => {
-                format!("The load on {} is {}, over the limit of {limit}.", self.jam_name(jam), percent(load))
-            }
-            Decision::Cleared(jam, load) => {
-                format!("The load on {} is down to {}, so the jam is over.", self.jam_name(jam), percent(load))
-            }
-            Decision::Diverted(id, jam, [old, new]) => format!(
-                "Driver {id} is sent round {}: the secondary route should take {new:.1} s instead of {old:.1} s.",
-                self.jam_name(jam)
-            ),
-            Decision::Door(door, is_closed) => {
-                format!(
-                    "The way through {} is {}.",
-                    self.jam_name(Jam::Choke(door)),
-                    ["open", "closed"][usize::from(is_closed)]
-                )
-            }
-            Decision::Rerouted(id, length) => {
-                format!("A closed door bars driver {id}, so it takes another route, {} long.", Num(length))
-            }
-            Decision::Stranded(id) => format!("Driver {id} has no way round a closed door, and gives up."),
-            Decision::Posted(id, cover, distance) => {
-                format!(
-                    "Driver {id} gets {}, the nearest that is hidden and free, {} away.",
-                    self.called(cover),
-                    Num(distance)
-                )
-            }
-            Decision::Moved(id, cover, distance) => format!(
-                "The threat sees the cover of driver {id}, which moves to {}, {} away.",
-                self.called(cover),
-                Num(distance)
-            ),
-        }
-    }
-
-    /// A decision in a few words, and what it concerns.
-    fn headline(&self, decision: Decision) -> (String, Subject) {
-        let place = |jam| match jam {
-            Jam::Highway(id) => Subject { kind: HIGHWAY, id },
-            Jam::Choke(site) => node(self.setup.graph.sites()[site as usize].node),
-        };
-        match decision {
-            Decision::Jammed(jam, _) => (format!("{} jams", self.jam_name(jam)), place(jam)),
-            Decision::Cleared(jam, _) => (format!("{} clears", self.jam_name(jam)), place(jam)),
-            Decision::Door(door, is_closed) => {
-                let door = Jam::Choke(door);
-                (format!("{} {}", self.jam_name(door), if is_closed { "closes" } else { "opens" }), place(door))
-            }
-            Decision::Diverted(id, jam, _) => (format!("{id} avoids {}", self.jam_name(jam)), driver(id)),
-            Decision::Rerouted(id, _) => (format!("{id} avoids a door"), driver(id)),
-            Decision::Stranded(id) => (format!("{id} gives up"), driver(id)),
-            Decision::Posted(id, cover, _) | Decision::Moved(id, cover, _) => {
-                (format!("{id} gets {}", self.called(cover)), driver(id))
-            }
-        }
-    }
-
-    fn jam_name(&self, jam: Jam) -> String {
-        match jam {
-            Jam::Highway(highway) => format!("highway {highway}"),
-            Jam::Choke(site) => self.setup.graph.sites()[site as usize].title(),
-        }
-    }
-
-    fn called(&self, node: u32) -> String {
-        let site = self.setup.graph.sites().iter().find(|site| site.node == node);
-        site.map_or_else(|| format!("node {node}"), |site| site.title())
-    }
-
     /// The line that a lane is drawn along: beside its link, on the side that it keeps to.
     fn line_of(&self, lane: u32) -> [DVec2; 2] {
         let (graph, [from, to]) = (&self.setup.graph, self.setup.graph.ends(lane));
@@ -134,7 +53,7 @@ impl Traffic {
             let heat = 95 + 20 * (12.0 * meter.load).round().min(8.0) as u8;
             let weight = 60 + 50 * (4.0 * meter.rate.sqrt()).round().min(8.0) as u16;
             view.sketch
-                .on(Layer { role: Role::Heat(heat), ..FLOW }.weight(weight).opacity(75))
+                .on(Layer { role: Role::Heat(heat), ..FLOW }.weight(weight).opacity(55))
                 .polyline(&self.line_of(lane));
         }
         for driver in self.drivers() {
@@ -144,7 +63,7 @@ impl Traffic {
                 Duty::Patrol(_) => Layer::new("Patrols", Role::Left),
                 Duty::Cover => DRIVERS,
             };
-            view.sketch.on(layer).dart(driver.agent.body.position, driver.agent.body.heading, 1.4 * stride);
+            view.sketch.on(layer).dart(driver.agent.body.position, driver.agent.body.heading, 1.7 * stride);
         }
         for jam in self.director.jams().keys() {
             if let Jam::Choke(site) = jam {
@@ -296,7 +215,9 @@ impl Explain for Traffic {
     fn sentence(&self, _: &Event) -> String {
         match self.director.log().front().filter(|(seconds, _)| self.seconds() - seconds < NEWS) {
             Some((_, decision)) => self.tell(*decision),
-None if self.queues.is_empty() => "Nobody is about. An agent sets out when its spawn has an open way to a place of the kind that it goes to.".into(),
+            None if self.queues.is_empty() => {
+                "Nobody is about. An agent sets out once its spawn has an open way to a goal.".into()
+            }
             None => {
                 let jams = Some(Count(self.director.jams().len(), "jam")).filter(|jams| jams.0 > 0);
                 let jams = jams.map_or("no jam".into(), |jams| jams.to_string());
@@ -322,8 +243,8 @@ None if self.queues.is_empty() => "Nobody is about. An agent sets out when its s
     fn pick(&self, probe: &Probe) -> Option<Subject> {
         let (graph, at) = (&self.setup.graph, probe.plan());
         let wide = Probe { reach: probe.reach.max(graph.floor().stride), ..*probe };
-        let feet =
-            (0..).zip(graph.lanes()).map(|(lane, own)| (own.highway, nearest_on_segment(self.line_of(lane), at)));
+        let near = graph.index.within(at, graph.blueprint().rules.range).flat_map(|(node, _)| graph.leaving(node));
+        let feet = near.map(|lane| (graph.lane(lane).highway, nearest_on_segment(self.line_of(lane), at)));
         wide.nearest(DRIVER, self.drivers().map(|driver| (driver.id, driver.agent.body.position)))
             .or_else(|| graph.pick(probe))
             .or_else(|| Probe { reach: probe.reach / 2.0, ..*probe }.nearest(HIGHWAY, feet))
