@@ -14,10 +14,10 @@ use crate::machine::{Cue, Explain, Machine, Num, Observer, Phase, Probe, Role, S
 
 const TRIES: u32 = 16;
 /// A loop whose faults add up to no more than this is taken at once.
-const GOOD_ENOUGH: f64 = 0.04;
+const GOOD_ENOUGH: f64 = 0.06;
 /// The toll on a lane to a node that the loop has passed.
 const REUSE: f32 = 5.0;
-/// A turning point is one of this many that are most nearly at the right distance from home.
+/// The first turning point is one of at least this many that are most nearly at the right distance from home.
 const CHOICES: usize = 12;
 
 /// One try at a loop.
@@ -45,7 +45,7 @@ pub struct Circuit {
     rng: Pcg64Mcg,
     tries: u32,
     latest: Vec<u32>,
-    /// The best loop, after its faults: how far its length is off, plus the share that is repeated.
+    /// The best loop, after its faults: twice the share by which its length is off, plus the share that is repeated.
     best: Option<(f64, Route)>,
     status: Status,
 }
@@ -74,10 +74,12 @@ impl Circuit {
         let half = CHOICES.max(others.len() / 8) / 2;
         let ring = &others[middle.saturating_sub(half)..(middle + half).min(others.len())];
         let (first, out) = ring[self.rng.random_range(0..ring.len())];
+        // The second makes the triangle as long as is wanted, with its other two sides about equal.
         let miss = |(node, back): &&(u32, f64)| {
-            (out + graph.at(first).distance(graph.at(*node)) + back - 3.0 * self.side).abs()
+            let across = graph.at(first).distance(graph.at(*node));
+            (out + across + back - 3.0 * self.side).abs() + (across - back).abs() / 4.0
         };
-        Some([first, ring.iter().min_by(|a, b| miss(a).total_cmp(&miss(b)))?.0])
+        Some([first, others.iter().min_by(|a, b| miss(a).total_cmp(&miss(b)))?.0])
     }
 
     fn lap(&mut self) -> Option<Lap> {
@@ -94,7 +96,7 @@ impl Circuit {
         // Coming home at the end is no repetition.
         let length = graph.length(&lanes);
         let repeated = (again - graph.lane(*lanes.last()?).length).max(0.0) / length;
-        let faults = (length / self.wanted - 1.0).abs() + repeated;
+        let faults = 2.0 * (length / self.wanted - 1.0).abs() + repeated;
         let is_best = self.best.as_ref().is_none_or(|(least, _)| faults < *least);
         if is_best {
             self.best = Some((faults, Route { start: home, lanes: lanes.clone() }));

@@ -143,7 +143,7 @@ impl LabView for TrafficLab {
     fn how_to_begin(&self, document: &Document) -> Option<&'static str> {
         let (own, plan) = (&document.scene().traffic, document.scene().plan());
         (plan.obstacles.is_empty() && plan.mesh.is_none() && own.places.is_empty() && own.nodes.is_none()).then_some(
-            "Press R and drag to draw an obstacle, and the graph follows. Press S and click to place spawns for traffic.",
+            "Press R and drag to draw an obstacle, and the graph follows. Press S and click to place spawns.",
         )
     }
 

@@ -60,7 +60,7 @@ impl Traffic {
             let layer = match driver.duty {
                 Duty::Trip if driver.shunned.is_empty() => DRIVERS,
                 Duty::Trip => DIVERTED,
-                Duty::Patrol(_) => Layer::new("Patrols", Role::Left),
+                Duty::Patrol(_) => Layer::new("Patrols", Role::Right),
                 Duty::Cover => DRIVERS,
             };
             view.sketch.on(layer).dart(driver.agent.body.position, driver.agent.body.heading, 1.7 * stride);

@@ -99,6 +99,9 @@ impl Hand {
             self.chosen = self.held.or_else(|| self.put(tool, at, pointer.probe.reach, bench, graph));
             if self.chosen.is_some() {
                 bench.plan.deselect();
+                // The click is also for whatever the simulation has there, such as a driver on a node.
+                let running = bench.debugger.root().filter(|_| tool == Tool::SELECT && bench.debugger.is_simulating());
+                bench.debugger.pin(running.and_then(|timeline| timeline.pick(&pointer.probe)));
             }
         }
         if tool == ZONE {
