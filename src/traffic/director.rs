@@ -18,7 +18,7 @@ const GAIN: f64 = 0.9;
 const REVIEW: f64 = 1.0;
 const COMMITMENT: f64 = 8.0;
 /// The most drivers that one review searches for.
-const BUDGET: usize = 12;
+const BUDGET: usize = 30;
 /// The toll on the lanes of a jam.
 const JAM_TOLL: f32 = 25.0;
 /// Even a jam that stands still is expected to pass this many a second.

@@ -20,7 +20,7 @@ use crate::machine::{Machine, Observer, Status};
 
 /// The ticks between readings of the meters, and between the director's reviews.
 const READING: u64 = 30;
-const REVIEW: u64 = 6;
+const REVIEW: u64 = 15;
 /// How many readings the plots keep: two minutes.
 const SAMPLES: usize = 240;
 /// The distance that a moving driver keeps beyond the gap, in gaps at top speed.
