@@ -77,7 +77,8 @@ fn each_planted_fault_is_found_and_shrunk_to_what_it_needs() {
 
 #[test]
 fn a_planted_fault_is_found_in_space_too() {
-    let wall = "space: (bounds: (min: (0, 0, 0), max: (20, 8, 20)), solids: [(shape: Box(center: (10, 4, 7), size: (2, 8, 14)))])";
+    let wall = "space: (bounds: (min: (0, 0, 0), max: (20, 8, 20)), \
+                solids: [(shape: Box(center: (10, 4, 7), size: (2, 8, 14)))])";
     for lab in [
         "lab: Flight, flight: (radius: 0.5, cell: 0.5)",
         "lab: Terrain, terrain: (radius: 0.5, height: 2, climb: 0.5, cell: 0.25)",
@@ -312,4 +313,43 @@ fn a_kept_check_passes_until_a_detour_or_a_buried_end_spoils_the_level() {
             assert!(verdict.passed == obstacles.is_empty() && verdict.detail.contains(detail), "{lab}: {verdict:?}");
         }
     }
+}
+
+#[test]
+fn searches_with_different_names_part_only_when_they_touch_different_things() {
+    let timeline = |name| {
+        let algorithm = Lab::Flight.algorithm_called(name).ok();
+        let level = with(&gallery("flight/01-ruins"), Overrides { algorithm, ..Overrides::default() }).unwrap();
+        Run::of(&level, &Progress::default()).unwrap().timeline
+    };
+    let timelines = ["theta", "astar-post"].map(timeline);
+    let step = first_difference(timelines.to_vec(), &Progress::default()).unwrap();
+    let cues = |step| timelines.clone().map(|mut timeline| (timeline.seek(step), timeline.cue().unwrap()).1);
+    let ([a, b], [c, d]) = (cues(step - 1), cues(step));
+    assert!(a.phase != b.phase && a.subject == b.subject && c.subject != d.subject);
+}
+
+#[test]
+fn the_reference_does_not_share_a_naive_method_or_a_greedy_weight() {
+    let mut well = gallery("terrain/05-well");
+    Arc::make_mut(&mut well.scene).terrain.naive = Some(navlab::terrain::Naive::NearestNode);
+    let diagnosis = Diagnosis::of(&well, &Progress::default()).unwrap();
+    assert_eq!((diagnosis.finding.flaw, diagnosis.check.reachable), (Some(Flaw::Missed), None), "{}", diagnosis.text);
+
+    let best = |weight| {
+        let level = with(&gallery("flight/03-race"), Overrides { weight, ..Overrides::default() }).unwrap();
+        let [from, to] = Lab::Flight.study().router(&level).unwrap().query();
+        navlab::audit::Reference::of(&level).unwrap().route(from, to).points
+    };
+    assert_eq!(best(Some(5.0)), best(None));
+}
+
+#[test]
+fn a_run_of_traffic_has_a_path_only_while_the_lab_shows_one() {
+    let level = gallery("traffic/03-doors");
+    let routed = with_query(&level, [dvec3(6.0, 0.0, 14.0), dvec3(94.0, 0.0, 14.0)]).unwrap();
+    assert_eq!(
+        [level, routed].map(|level| Run::of(&level, &Progress::default()).unwrap().answer.is_some()),
+        [false, true]
+    );
 }

@@ -5,8 +5,9 @@ use std::time::Instant;
 use glam::DVec3;
 
 use crate::flight;
-use crate::machine::{Progress, Stops, Timeline};
-use crate::scene::{LabError, Level};
+use crate::machine::{Cue, Progress, Stops, Timeline};
+use crate::scene::traffic::Mode;
+use crate::scene::{Lab, LabError, Level};
 use crate::search::Path;
 
 /// How far into a simulation two runs are followed before they count as the same.
@@ -28,7 +29,9 @@ impl Run {
     pub fn of(level: &Level, progress: &Progress) -> Result<Self, LabError> {
         let study = level.scene.lab().study();
         let timeline = study.timeline(level, progress)?;
-        let answer = study.router(level).ok().and_then(|mut router| {
+        // The Traffic lab answers queries also while it shows something else.
+        let is_query = level.scene.lab() != Lab::Traffic || level.scene.traffic.mode() == Mode::Route;
+        let answer = is_query.then(|| study.router(level).ok()).flatten().and_then(|mut router| {
             let [from, to] = router.query();
             let mut timed = || {
                 let began = Instant::now();
@@ -64,7 +67,13 @@ pub fn first_difference(mut timelines: Vec<Timeline>, progress: &Progress) -> Op
             });
             (timeline.position(), timeline.cue(), shown)
         });
-        let first = doings.next();
-        doings.any(|other| Some(other) != first)
+        doings.next().is_some_and(|(position, cue, shown)| {
+            doings.any(|other| other.0 != position || !is_alike(cue, other.1) || other.2 != shown)
+        })
     })
+}
+
+/// Two algorithms do the same while they touch the same thing, though each has its own pseudo-code.
+fn is_alike(a: Option<Cue>, b: Option<Cue>) -> bool {
+    a == b || a.zip(b).is_some_and(|(a, b)| a.phase != b.phase && a.subject.is_some() && a.subject == b.subject)
 }

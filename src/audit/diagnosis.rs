@@ -2,7 +2,10 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{Contender, Finding, Flaw, Referee, Reference, blockage, first_difference, three_digits, with};
+use super::{
+    Contender, Finding, Flaw, Referee, Reference, blockage, first_difference, three_digits, with, without_shortcuts,
+};
+use crate::flight;
 use crate::geometry::polyline_length;
 use crate::machine::{Layer, Num, Progress, Role, Sketch, Timeline};
 use crate::navmesh::{self, Fork};
@@ -56,10 +59,9 @@ impl Diagnosis {
                 format!("The path goes where the agent does not fit, at {}.", place(at))
             }
             (Outcome::GaveUp, _) => "The search ran out of its budget of steps.".into(),
-            (Outcome::Unreachable(reason), Some(_)) => format!(
-                "The search found no path, because {reason}. Yet there is one, {least} long, so the graph lacks a \
-                 link that the level has."
-            ),
+            (Outcome::Unreachable(reason), Some(_)) => {
+                format!("The search found no path, because {reason}. Yet the level has one, {least} long.")
+            }
             (Outcome::Unreachable(reason), None) => {
                 let blockage = blockage::explain(level, router.as_mut(), &mut account.sketch, progress)?;
                 format!("There is no path: {reason}. {blockage}")
@@ -114,23 +116,30 @@ impl Diagnosis {
                 fork.rule
             ));
         }
-        let contenders = Contender::all_of(level.scene.lab());
-        let Some(winner) = finder.filter(|_| level.scene.lab() != Lab::Traffic).map(|place| &contenders[place]) else {
-            self.stand_at(timeline.starts().into_iter().nth_back(usize::from(timeline.is_endless())), timeline);
-            return Ok(match &contenders[..] {
-                _ if finder.is_some() => "A route keeps to the graph's nodes and links, and takes the cheapest by \
-                                          their costs."
-                    .into(),
-                [_, .., last] => format!("The better one is what {} finds with the ends swapped.", last.name),
-                _ => "The better one is what the same search finds with the ends swapped.".into(),
-            });
+        let (lab, contenders) = (level.scene.lab(), Contender::all_of(level.scene.lab()));
+        let winner = &contenders[finder.unwrap_or(contenders.len() - 1)];
+        let swapped = if finder.is_none() { " with the ends swapped" } else { "" };
+        let name = if winner.algorithm == level.scene.algorithm() { "the same search" } else { &winner.name };
+        let careful = without_shortcuts(level);
+        let settings = if careful.scene == level.scene { "" } else { " at the usual settings" };
+        let better = format!("The better one is what {name} finds{settings}{swapped}");
+        let cause = match lab {
+            Lab::Traffic => Some("A route keeps to the graph's links, and takes those that cost least.".into()),
+            Lab::Flight if level.scene.flight.options().algorithm == flight::Algorithm::AStar => {
+                Some(format!("Plain A* turns at every leaf, and nothing pulls its path tight. {better}."))
+            }
+            _ => finder.is_none().then(|| format!("{better}.")),
         };
-        let rival = study
-            .timeline(&with(level, Overrides { algorithm: winner.algorithm, ..Overrides::default() })?, progress)?;
-        let step = first_difference(vec![timeline.clone(), rival], progress);
+        if let Some(cause) = cause {
+            // No one step lost it, so stand where the search has its answer.
+            let after = timeline.starts().last().filter(|_| timeline.is_endless()).map(|start| start - 1);
+            self.stand_at(after.or(Some(*timeline.steps().end())), timeline);
+            return Ok(cause);
+        }
+        let rival = with(&careful, Overrides { algorithm: winner.algorithm, ..Overrides::default() })?;
+        let step = first_difference(vec![timeline.clone(), study.timeline(&rival, progress)?], progress);
         self.stand_at(step, timeline);
-        let (name, step) = (&winner.name, step.unwrap_or(1));
-        Ok(format!("The better one is what {name} finds, whose run first differs from this at step {step}."))
+        Ok(format!("{better}, and the two searches part at step {}.", step.unwrap_or(1)))
     }
 
     fn stand_at(&mut self, step: Option<u64>, mut timeline: Timeline) {

@@ -26,7 +26,7 @@ pub struct LoggedPath {
 }
 
 impl LoggedPath {
-    /// Judges a path by the level's geometry and its lab's agent. It is not blamed for what the log's rounding explains.
+    /// Judges a path by the level's geometry and its lab's agent. What the log's rounding explains is forgiven.
     pub fn judge(level: &Level, log: &Log) -> Result<Self, LabError> {
         let (referee, mut reference, points) = (Referee::of(level)?, Reference::of(level)?, &log.points[..]);
         let scene = &level.scene;

@@ -94,6 +94,7 @@ impl Reference {
     pub fn of(level: &Level) -> Result<Self, LabError> {
         let scene = &level.scene;
         if scene.lab().study().is_in_space(scene) {
+            let level = &without_shortcuts(level);
             let routers = Contender::all_of(scene.lab())
                 .iter()
                 .map(|contender| (contender.planner)(level))
@@ -136,6 +137,18 @@ impl Reference {
     fn settle(&mut self, at: DVec3) -> Option<DVec3> {
         self.routers.first_mut()?.route(at, at, u64::MAX).points.first().copied()
     }
+}
+
+/// The level without the settings that trade a good path for speed or for a lesson, which a reference must not share.
+fn without_shortcuts(level: &Level) -> Level {
+    let mut level = level.clone();
+    match Arc::make_mut(&mut level.scene) {
+        Scene { lab: Some(Lab::Terrain), terrain, .. } => {
+            (terrain.naive, terrain.skip, terrain.budget) = (None, Vec::new(), None);
+        }
+        Scene { flight, .. } => _ = flight.weight.take_if(|weight| *weight > crate::flight::Options::default().weight),
+    }
+    level
 }
 
 /// A scene of the plan as the Navmesh lab would see it, with the same agent, its closed doors and an exact search.

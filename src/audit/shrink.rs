@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::{Contender, Finding, Referee, Reference, with, with_query};
 use crate::machine::{Count, Progress};
-use crate::scene::{Check, LabError, Level, Overrides, Point};
+use crate::scene::{Check, Lab, LabError, Level, Overrides, Point};
 
 /// A path still counts as long while it keeps this share of its excess.
 const STILL_LONG: f64 = 0.5;
@@ -32,20 +32,27 @@ fn without(level: &Level, gone: std::ops::Range<usize>) -> Level {
 pub fn shrink(level: &Level, contender: &Contender, query: [DVec3; 2], progress: &Progress) -> Result<Level, LabError> {
     let mut level =
         with(&with_query(level, query)?, Overrides { algorithm: contender.algorithm, ..Overrides::default() })?;
-    if level.scene.plan().mesh.is_some() {
-        let scene = Arc::make_mut(&mut level.scene);
-        scene.navmesh.radius = Some(0.0);
-        scene.plan_mut().outline_mesh();
-    }
     let first = judge(&level, contender, query)?;
     if first.badness() <= 0.0 && first.length.is_some() {
-        return Err(LabError::Refused("this path is as good as the reference, so there is nothing to shrink. On an imported mesh, the fault may need its own triangles".into()));
+        return Err(LabError::Refused("this path is as good as the reference, so there is nothing to shrink".into()));
     }
     let is_as_bad = |now: Finding| {
         now.flaw == first.flaw
             && now.length.is_some() == first.length.is_some()
             && (now.flaw.is_some() || now.excess >= STILL_LONG * first.excess)
     };
+    if level.scene.plan().mesh.is_some() {
+        let scene = Arc::make_mut(&mut level.scene);
+        let has_storeys = Lab::Navmesh.study().takes_xyz(scene);
+        (scene.navmesh.radius, scene.navmesh.from_height, scene.navmesh.to_height) = (Some(0.0), None, None);
+        scene.plan_mut().outline_mesh();
+        if !judge(&level, contender, query).is_ok_and(is_as_bad) {
+            let own = if has_storeys { "triangles and heights" } else { "triangles" };
+            return Err(LabError::Refused(format!(
+                "this case cannot be shrunk: it needs the imported mesh's own {own}"
+            )));
+        }
+    }
     let mut size = level.scene.solid_count().div_ceil(2).max(1);
     loop {
         let (before, mut start) = (level.scene.solid_count(), 0);

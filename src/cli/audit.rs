@@ -187,7 +187,8 @@ fn as_json(audit: &Audit, place: impl Fn(DVec3) -> Point) -> Value {
     let score = |score: &Score| {
         json!({
             "algorithm": score.contender.name, "queries": score.findings.len(), "wrong": score.flaws(),
-            "mean_excess": score.mean_excess(), "worst_excess": score.worst_excess(), "mean_micros": score.mean_micros(),
+            "mean_excess": score.mean_excess(), "worst_excess": score.worst_excess(),
+            "mean_micros": score.mean_micros(),
             "worst": score.worst().iter().take(MOST_LISTED).map(case).collect::<Vec<_>>(),
         })
     };

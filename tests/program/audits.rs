@@ -63,3 +63,14 @@ fn a_level_with_no_free_space_does_not_pass_an_audit() {
     let desk = Desk::with(&[("a.ron", include_str!("../cases/all-covered.ron"))]);
     assert!(desk.ends(2, "audit a.ron --max-excess 0").contains("no free space"));
 }
+
+#[test]
+fn a_case_that_needs_the_triangles_of_an_imported_mesh_is_not_shrunk_to_another() {
+    // An empty square in small triangles, where the centre rule strays. As outlines it is two triangles.
+    let vertices: String = (0..81).map(|at| format!("v {} 0 {}\n", at % 9, at / 9)).collect();
+    let corners = (1..=72).filter(|at| at % 9 != 0);
+    let faces: String = corners.map(|at| format!("f {at} {} {} {}\n", at + 9, at + 10, at + 1)).collect();
+    let desk = Desk::with(&[("a.obj", &format!("o navmesh\n{vertices}{faces}"))]);
+    let said = desk.ends(2, "audit a.obj --walkable navmesh --count 100 --algorithm astar-centroid --shrink b.ron");
+    assert!(said.contains("needs the imported mesh's own triangles") && desk.read("b.ron").is_empty(), "{said}");
+}

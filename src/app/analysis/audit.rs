@@ -144,7 +144,8 @@ impl AuditTab {
         let Some((_, audit)) = &self.audit else {
             widgets::note(
                 ui,
-                "Tries seeded queries with every algorithm, checks each path against the level's own geometry, and lists the worst.",
+                "Tries seeded queries with every algorithm, checks each path against the level's own geometry, \
+                 and lists the worst.",
             );
             return None;
         };

@@ -168,7 +168,8 @@ impl Compare {
         if self.lanes.is_empty() {
             widgets::note(
                 ui,
-                "Tick another algorithm. Or pin the settings as they are, and then change one on the left: both run on the same query and seed.",
+                "Tick another algorithm. Or pin the settings as they are, and then change one on the left: \
+                 both run on the same query and seed.",
             );
             return None;
         }

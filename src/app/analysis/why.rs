@@ -151,7 +151,7 @@ impl Why {
         let is_open =
             |open: &Path| open.canonicalize().is_ok_and(|open| path.canonicalize().is_ok_and(|it| it == open));
         if desk.document.path().is_some_and(is_open) {
-            return desk.notices.error("That would overwrite the level itself. Give the shrunk scene another name.");
+            return desk.notices.error("That would overwrite the level itself. Choose another name.");
         }
         self.shrinker.submit(move |progress| {
             let small = shrink(&level, &Contender::chosen_in(&level.scene), query, progress)

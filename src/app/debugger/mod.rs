@@ -1,5 +1,6 @@
 //! The one debugger. It knows a [`Timeline`], and nothing of any algorithm.
 
+mod breakpoints;
 mod panel;
 mod transport;
 mod tree;

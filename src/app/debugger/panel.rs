@@ -72,8 +72,8 @@ impl Debugger {
                 painter.rect_filled(rect, 0.0, color(lit.stroke.faded(0.14)));
                 painter.rect_filled(rect.with_max_x(rect.left() + 3.0), 0.0, color(lit.stroke));
             }
-            if response.clicked() && !self.stops.lines.remove(&line) {
-                self.stops.lines.insert(line);
+            if response.clicked() {
+                self.toggle_breakpoint(cue.phase, index);
             }
             let opacity = if self.stops.lines.contains(&line) {
                 1.0

@@ -1,11 +1,12 @@
 //! A file on its way from the disk to the workspace.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::app::workspace::Workspace;
 use crate::formats::{self, Choices, Import, Imported, QuerySet};
 use crate::machine::Progress;
-use crate::scene::{Document, FileError};
+use crate::scene::{Document, FileError, Overrides};
 
 /// A file that has been read, and any queries that came with it.
 pub struct Read {
@@ -37,7 +38,15 @@ pub struct Opened {
 }
 
 impl Opened {
-    pub fn into_workspace(self) -> Workspace {
+    pub fn into_workspace(mut self) -> Workspace {
+        // The list begins at its first query, and that is no edit of the user's.
+        if let Some(first) = self.queries.as_ref().and_then(|set| set.queries.first()) {
+            let (scene, mut ends) = (
+                Arc::make_mut(&mut self.imported.level.scene),
+                Overrides { from: Some(first.from), to: Some(first.to), ..Overrides::default() },
+            );
+            _ = scene.lab().study().configure(scene, &mut ends);
+        }
         let title = self.path.file_name().unwrap_or_default().to_string_lossy().into();
         // An imported level has no file of its own yet, so that saving never overwrites its source.
         let path = Some(self.path).filter(|path| formats::is_scene(path));

@@ -111,6 +111,10 @@ fn brief(value: f64) -> String {
     if value.is_infinite() {
         return "∞".into();
     }
+    // A long number would push the reset button out of the panel.
+    if value.abs() >= 1e7 && format!("{value:e}").len() < 7 {
+        return format!("{value:e}");
+    }
     let decimals = (3.0 - value.abs().log10().floor()).clamp(0.0, 5.0) as i32;
     ((value * 10f64.powi(decimals)).round() / 10f64.powi(decimals) + 0.0).to_string()
 }
