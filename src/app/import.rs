@@ -246,3 +246,20 @@ fn row(ui: &mut Ui, name: &str, holds: &str, current: Option<Use>) -> Option<Use
     });
     shown.inner
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_previewed_has_the_options_of_the_command_line() {
+        let (choices, progress) = (Choices::default(), Progress::default());
+        let import = Import::read("tests/fixtures/town.tmx".as_ref(), &choices, &progress).unwrap();
+        let adjust: Adjust = Arc::new(|scene| {
+            scene.navmesh.radius = Some(9.0);
+            Ok(())
+        });
+        let (made, _) = make(&import, &usual(&import, &choices), &adjust, PICTURE, &Theme::DARK, &progress).unwrap();
+        assert_eq!(made.imported.level.scene.radius(), Some(9.0));
+    }
+}

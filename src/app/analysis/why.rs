@@ -88,6 +88,7 @@ impl Why {
             }
             (self.diagnosis, self.sketch) = (None, Arc::default());
         } else if self.diagnosis.is_none()
+            && self.asked == Some(desk.state())
             && self.worker.doing().is_none()
             && widgets::buttons(ui, &[("Explain it", "Take up the work that was cancelled")]).is_some()
         {

@@ -55,3 +55,17 @@ impl Opened {
         workspace
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_of_queries_opens_at_its_first_with_nothing_to_save() {
+        let (choices, progress) = (Choices::default(), Progress::default());
+        let read = Read::new("tests/fixtures/room.scen".as_ref(), &choices, &progress).unwrap();
+        let document = read.finish(&choices, &progress).unwrap().into_workspace().document;
+        let from = read.queries.unwrap().queries[0].from;
+        assert_eq!((document.scene().navmesh.from, document.is_edited()), (Some(glam::dvec2(from.x, from.z)), false));
+    }
+}
