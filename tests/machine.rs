@@ -87,9 +87,9 @@ fn inputs_are_replayed_and_acting_in_the_past_drops_the_future() {
     for (step, stride) in [(10, 100), (20, 10_000)] {
         timeline.seek(step);
         // As many as a drag gives, so that they are folded together.
-        (0..=stride.min(50))
-            .rev()
-            .for_each(|less| timeline.act(move |counter: &mut Counter| counter.stride = stride - less));
+        for less in (0..=stride.min(50)).rev() {
+            timeline.act(move |counter: &mut Counter| counter.stride = stride - less);
+        }
     }
     assert_eq!([30, 5, 15, 21].map(|step| sum_at(&mut timeline, step)), [101_010, 5, 510, 11_010]);
 

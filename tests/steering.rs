@@ -46,9 +46,13 @@ fn follow<V: Vector>(path: &[V], limits: Limits, dt: f64, around: &impl Surround
         seconds += dt;
         assert!(seconds < 300.0, "stalled at {body:?} with {limits:?}");
     }
-    (0..10).for_each(|_| follower.drive(&mut body, &limits, dt, around));
+    for _ in 0..10 {
+        follower.drive(&mut body, &limits, dt, around);
+    }
     let rested = body;
-    (0..60).for_each(|_| follower.drive(&mut body, &limits, dt, around));
+    for _ in 0..60 {
+        follower.drive(&mut body, &limits, dt, around);
+    }
     assert_eq!((body, body.speed()), (rested, 0.0), "it jitters at the goal");
     assert!(follower.has_arrived(&body));
     seconds

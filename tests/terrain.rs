@@ -291,3 +291,20 @@ fn the_generation_the_search_and_the_walk_rewind() {
     let search = walk.step_into(Subject { kind: layers::WALKER, id: 0 }).unwrap();
     [build, search, walk].into_iter().for_each(common::assert_rewinds);
 }
+
+#[test]
+fn a_walk_through_the_corner_of_a_column_fares_the_same_in_both_directions() {
+    let mut rng = common::seeded(9);
+    let post = |_| Solid::cuboid(SIZE * DVec3::new(rng.random(), 0.0, rng.random()), DVec3::new(0.7, 8.0, 0.7));
+    let ground = ground((0..40).map(post).collect());
+    let spots = ground.nodes().iter().flat_map(|node| ground.spots_at(node.position));
+    let middles: Vec<_> =
+        spots.filter(|spot| ground.node_of(*spot).is_some()).map(|spot| ground.middle(spot)).collect();
+    let mut clear = 0;
+    for (from, to) in middles.iter().step_by(7).flat_map(|from| middles.iter().map(move |to| (*from, *to))) {
+        let is_clear = ground.obstruction(from, to).is_none();
+        assert_eq!(is_clear, ground.obstruction(to, from).is_none(), "{from:?} {to:?}");
+        clear += usize::from(is_clear);
+    }
+    assert!(clear > 1000);
+}

@@ -95,7 +95,9 @@ impl Exporter {
 
     /// Shows whatever is being asked. Returns a picture for the window to take.
     pub fn show(&mut self, ctx: &egui::Context, workspace: &mut Workspace, prefs: &Prefs) -> Option<Capture> {
-        self.writer.poll().into_iter().for_each(|written| announce(written, workspace));
+        if let Some(written) = self.writer.poll() {
+            announce(written, workspace);
+        }
         if is_cancelled(ctx, "Exporting", self.writer.doing()) {
             self.writer.cancel();
         }

@@ -42,5 +42,7 @@ pub fn show(ctx: &egui::Context, tools: &[Tool]) -> bool {
 fn list<'a>(ui: &mut Ui, title: &str, rows: impl IntoIterator<Item = (&'a str, String)>) {
     widgets::section(ui, title);
     ui.spacing_mut().item_spacing.x = 6.0;
-    rows.into_iter().for_each(|(what, key)| widgets::figure(ui, what, &key, None));
+    for (what, key) in rows {
+        widgets::figure(ui, what, &key, None);
+    }
 }

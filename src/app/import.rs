@@ -110,12 +110,9 @@ impl Preview {
                 let mut uses = usual(&import, &self.choices);
                 let chosen = self.import.parts.iter().zip(&self.uses).zip(usual(&self.import, &self.choices));
                 for ((old, used), _) in chosen.filter(|((_, used), usual)| *used != usual) {
-                    import
-                        .parts
-                        .iter()
-                        .zip(&mut uses)
-                        .filter(|(new, _)| new.name == old.name)
-                        .for_each(|it| *it.1 = *used);
+                    for it in import.parts.iter().zip(&mut uses).filter(|(new, _)| new.name == old.name) {
+                        *it.1 = *used;
+                    }
                 }
                 (self.import, self.uses, self.is_stale) = (Arc::new(import), uses, true);
             }
@@ -169,7 +166,9 @@ impl Preview {
         if parts.len() > 3 {
             let common = before.first().filter(|first| before.iter().all(|used| used == *first));
             chosen = row(ui, "Everything", &format!("{} parts", parts.len()), common.copied());
-            chosen.into_iter().for_each(|used| self.uses.fill(used));
+            if let Some(used) = chosen {
+                self.uses.fill(used);
+            }
             ui.separator();
         }
         egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, parts.len(), |ui, shown| {
@@ -181,7 +180,9 @@ impl Preview {
         });
         // A model is a navmesh or solids, never both.
         if let Some(chosen) = chosen.filter(|chosen| self.import.is_model() && *chosen != Use::Ignored) {
-            self.uses.iter_mut().filter(|used| **used != chosen).for_each(|used| *used = Use::Ignored);
+            for used in self.uses.iter_mut().filter(|used| **used != chosen) {
+                *used = Use::Ignored;
+            }
         }
         self.is_stale |= self.uses != before;
     }

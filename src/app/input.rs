@@ -1,7 +1,7 @@
 //! The mouse and the keyboard, in the order that things happened.
 //!
-//! A frame can be long, and macroquad then merges a whole click or drag into it. Here events queue up instead, and a frame
-//! takes them up to the first press or release, so that every gesture is seen where it began.
+//! A frame can be long, and macroquad then merges a whole click or drag into it. Here events queue up instead, and a
+//! frame takes them up to the first press or release, so that every gesture is seen where it began.
 
 use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};

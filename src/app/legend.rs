@@ -29,7 +29,9 @@ impl Legend {
     /// Lists the lab's usual layers, then any others that are drawn.
     pub fn show(&mut self, ui: &mut Ui, usual: &[Layer]) {
         widgets::section(ui, "Layers");
-        self.scales.iter().take(2).for_each(|range| scale(ui, *range));
+        for range in self.scales.iter().take(2) {
+            scale(ui, *range);
+        }
         let (theme, mut listed) = (theme(ui.ctx()), BTreeSet::new());
         let layers: Vec<_> = usual.iter().chain(&self.drawn).filter(|layer| listed.insert(layer.name)).collect();
         let columns = if layers.iter().all(|layer| layer.name.len() <= 15) { 2 } else { 1 };

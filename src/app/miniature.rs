@@ -37,7 +37,9 @@ pub fn draw(level: &Level, mut sketch: Sketch, size: egui::Vec2, theme: &Theme) 
     let mut layers = sketch.all_layers();
     layers.sort_by_key(|(layer, _)| layer.role);
     for pass in [Canvas::facets, Canvas::areas, Canvas::strokes, Canvas::bodies] {
-        layers.iter().for_each(|(layer, marks)| pass(&mut canvas, theme.style(*layer), marks));
+        for (layer, marks) in &layers {
+            pass(&mut canvas, theme.style(*layer), marks);
+        }
     }
     ColorImage { size, pixels: canvas.resolve() }
 }
@@ -120,8 +122,12 @@ impl Canvas {
     }
 
     fn areas(&mut self, style: Style, marks: &Marks) {
-        marks.heat_maps.iter().for_each(|map| self.heat_map(map));
-        marks.triangles.iter().for_each(|corners| self.fill(&corners.map(|at| self.place(at)), style.fill, false));
+        for map in &marks.heat_maps {
+            self.heat_map(map);
+        }
+        for corners in &marks.triangles {
+            self.fill(&corners.map(|at| self.place(at)), style.fill, false);
+        }
     }
 
     fn heat_map(&mut self, map: &HeatMap) {

@@ -83,7 +83,9 @@ pub fn open(
             adjust(Arc::make_mut(&mut opened.imported.level.scene))?;
             let remarks = std::mem::take(&mut opened.imported.remarks);
             let mut workspace = opened.into_workspace();
-            remarks.first().into_iter().for_each(|_| workspace.notices.say(remarks.join("\n")));
+            if !remarks.is_empty() {
+                workspace.notices.say(remarks.join("\n"));
+            }
             attend(workspace, prefs, |_| {})
         }
         Err(error) if read.import.parts.is_empty() => Err(error.into()),
@@ -121,7 +123,9 @@ fn attend(workspace: Workspace, prefs: Prefs, mut prepare: impl FnMut(&mut Windo
         prevent_quit();
         while !window.files.quit {
             prepare(&mut window);
-            window.frame().into_iter().for_each(|written| export::announce(written, &mut window.workspace));
+            if let Some(written) = window.frame() {
+                export::announce(written, &mut window.workspace);
+            }
             window.tend();
             next_frame().await;
         }

@@ -130,7 +130,8 @@ impl Panels {
     }
 }
 
-/// A bookmark's caption, large enough for the back of a room. Its height is fixed, so that paging leaves the view still.
+/// A bookmark's caption, large enough for the back of a room. Its height is fixed, so that paging leaves the view
+/// still.
 fn caption(ctx: &egui::Context, text: &str) {
     let ink = color(theme(ctx).text);
     let frame = Frame::new().fill(color(theme(ctx).canvas)).inner_margin(Margin::symmetric(32, 8));

@@ -35,10 +35,9 @@ impl QueryList {
         let clicked = widgets::buttons(ui, &[("Previous", ""), ("Next", ""), ("Close", "Put the list away")]);
         let index = chosen.unwrap_or(0).saturating_add_signed(clicked.map_or(0, |button| [-1, 1, 0][button])).min(last);
         if let Some(query) = self.set.queries.get(index as usize) {
-            query
-                .published
-                .into_iter()
-                .for_each(|length| widgets::figure(ui, "Length in the file", &format!("{length:.3}"), None));
+            if let Some(length) = query.published {
+                widgets::figure(ui, "Length in the file", &format!("{length:.3}"), None);
+            }
             if self.current.replace(index) != Some(index) {
                 let mut ends = Overrides { from: Some(query.from), to: Some(query.to), ..Overrides::default() };
                 // A lab that has no query leaves them untaken, and the scene as it was.

@@ -42,8 +42,11 @@ impl<T: Send + 'static> Worker<T> {
 
     /// Call this every frame. It returns each job's result once, unless the job was cancelled.
     pub fn poll(&mut self) -> Option<T> {
-        if self.waiting.is_some() && self.running.as_ref().is_some_and(|running| running.began.elapsed() > PATIENCE) {
-            self.running.iter().for_each(|running| running.progress.cancel());
+        if self.waiting.is_some()
+            && self.running.as_ref().is_some_and(|running| running.began.elapsed() > PATIENCE)
+            && let Some(running) = &self.running
+        {
+            running.progress.cancel();
         }
         if let Some(job) = self.waiting.take_if(|_| self.running.is_none()) {
             let ((sender, result), progress) = (mpsc::channel(), Progress::default());

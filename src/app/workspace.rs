@@ -184,8 +184,12 @@ impl Workspace {
         self.debugger().update(input.seconds);
         let (analysis, mut desk) = self.with_analysis();
         moving |= analysis.update(&mut desk);
-        self.debugger().take_remark().into_iter().for_each(|remark| self.notices.say(remark));
-        self.document.take_refusal().into_iter().for_each(|fault| self.notices.error(fault));
+        if let Some(remark) = self.debugger().take_remark() {
+            self.notices.say(remark);
+        }
+        if let Some(fault) = self.document.take_refusal() {
+            self.notices.error(fault);
+        }
         (lens, moving || self.debugger().is_busy())
     }
 
@@ -236,15 +240,14 @@ impl Workspace {
         let last = self.panes.len().saturating_sub(1);
         for (index, (name, role, sketch)) in self.analysis.compare.lanes().enumerate() {
             picture.add(sketch, Some(index.min(last)));
-            picture
-                .panes
-                .iter_mut()
-                .skip(index.min(last))
-                .take(1)
-                .for_each(|pane| pane.names.push((name.into(), role)));
+            if let Some(pane) = picture.panes.get_mut(index.min(last)) {
+                pane.names.push((name.into(), role));
+            }
         }
         if self.panes.is_empty() {
-            self.debugger().sketches().into_iter().for_each(|sketch| picture.add(sketch, None));
+            for sketch in self.debugger().sketches() {
+                picture.add(sketch, None);
+            }
         }
         picture
     }

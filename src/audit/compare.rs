@@ -52,7 +52,9 @@ pub fn first_difference(mut timelines: Vec<Timeline>, progress: &Progress) -> Op
         .iter()
         .map(|timeline| timeline.steps().end() + if timeline.is_endless() { SIMULATED_STEPS } else { 0 })
         .max()?;
-    timelines.iter_mut().for_each(|timeline| timeline.seek(1));
+    for timeline in &mut timelines {
+        timeline.seek(1);
+    }
     (1..=last).take_while(|_| !progress.is_cancelled()).find(|step| {
         let mut doings = timelines.iter_mut().map(|timeline| {
             timeline.go_to(*step, Some(&Stops::default()), None);

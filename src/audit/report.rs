@@ -139,7 +139,9 @@ impl Audit {
         let queries = cases::queries(level, &mut reference, count.min(Self::MAX_QUERIES))?;
         let mut routers =
             contenders.iter().map(|contender| (contender.planner)(level)).collect::<Result<Vec<_>, _>>()?;
-        routers.iter_mut().for_each(|router| router.prepare(&queries));
+        for router in &mut routers {
+            router.prepare(&queries);
+        }
 
         let done = AtomicUsize::new(0);
         let pool = Pool::new(|| (reference.fork(), routers.iter().map(|router| router.fork()).collect::<Vec<_>>()));

@@ -22,8 +22,12 @@ fn without(level: &Level, gone: std::ops::Range<usize>) -> Level {
     let (mut level, mut places) = (level.clone(), 0..);
     let (scene, mut stays) =
         (Arc::make_mut(&mut level.scene), || places.next().is_some_and(|place| !gone.contains(&place)));
-    scene.plan.iter_mut().for_each(|plan| Arc::make_mut(plan).obstacles.retain(|_| stays()));
-    scene.space.iter_mut().for_each(|space| Arc::make_mut(space).solids.retain(|_| stays()));
+    if let Some(plan) = &mut scene.plan {
+        Arc::make_mut(plan).obstacles.retain(|_| stays());
+    }
+    if let Some(space) = &mut scene.space {
+        Arc::make_mut(space).solids.retain(|_| stays());
+    }
     level
 }
 

@@ -123,7 +123,9 @@ impl LevelOptions {
     /// Opens a level with these options set in its scene, and says what an import chose.
     pub fn open(&self, path: &Path) -> Result<Level> {
         let Imported { level, remarks, .. } = self.import(path)?;
-        remarks.iter().for_each(|line| remark(format_args!("{}: {line}", path.display())));
+        for line in &remarks {
+            remark(format_args!("{}: {line}", path.display()));
+        }
         Ok(level)
     }
 

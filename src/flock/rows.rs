@@ -38,7 +38,9 @@ impl<T: Placed<D>, const D: usize> Rows<T, D> {
         keys.clear();
         keys.extend(items.iter().map(|item| self.index(self.cell_at(item.place()))));
         // Counted two places on, so that placing the items leaves each start where it belongs.
-        keys.iter().for_each(|key| self.starts[*key as usize + 2] += 1);
+        for key in &keys {
+            self.starts[*key as usize + 2] += 1;
+        }
         let mut total = 0;
         for start in &mut self.starts {
             total += *start;

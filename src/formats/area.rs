@@ -77,7 +77,9 @@ impl Area {
             self.add_ring(ring);
         }
         let mut rings: Vec<_> = self.merged()?.iter().flat_map(|piece| piece.shape.rings()).collect();
-        rings.iter_mut().for_each(|ring| ring.reverse());
+        for ring in &mut rings {
+            ring.reverse();
+        }
         rings.push(all.corners().to_vec());
         Ok(Obstacle::united(&rings))
     }
@@ -96,7 +98,9 @@ pub(super) fn allow(points: usize) -> Result<(), FileError> {
 pub(super) fn plan(bounds: Bounds2, areas: &[Area], uses: &[Use]) -> Result<Plan, FileError> {
     let [solid, floor] = [Use::Solid, Use::Walkable].map(|wanted| {
         let mut all = Area::default();
-        areas.iter().zip(uses).filter(|(_, used)| **used == wanted).for_each(|(area, _)| all.append(area.clone()));
+        for (area, _) in areas.iter().zip(uses).filter(|(_, used)| **used == wanted) {
+            all.append(area.clone());
+        }
         all
     });
     let outside = if uses.contains(&Use::Walkable) { floor.outside(bounds)? } else { Vec::new() };

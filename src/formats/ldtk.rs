@@ -126,7 +126,8 @@ pub(super) fn read(path: &Path, wanted: Option<&str>) -> Result<Chosen, FileErro
     Ok(Chosen { levels: names, level: place, bounds, gathered })
 }
 
-/// A level file of its own is a project of one level. Its values are named by the project that its folder is named after.
+/// A level file of its own is a project of one level. Its values are named by the project that its folder is named
+/// after.
 fn project(path: &Path) -> Result<Project, FileError> {
     if extension(path) != "ldtkl" {
         return read_json(path, "an LDtk project");
@@ -170,7 +171,9 @@ impl Layer {
         if !self.grid_tiles.is_empty() {
             let clue = clue_in([&*self.name]).map_or(NO_CLUE, doubted);
             let area = gathered.add(Part::new(&self.name, self.grid_tiles.len(), "tile", clue));
-            self.grid_tiles.iter().for_each(|tile| area.add_box(self.cell_at(tile.px.as_dvec2())));
+            for tile in &self.grid_tiles {
+                area.add_box(self.cell_at(tile.px.as_dvec2()));
+            }
         }
         for entity in &self.entity_instances {
             let own = clue_in([&*entity.name]).map(doubted);

@@ -208,7 +208,9 @@ impl Choices {
     pub(super) fn apply(&self, parts: &[Part], uses: &mut [Use]) -> Result<(), FileError> {
         let named = [(Use::Solid, &self.solid), (Use::Walkable, &self.walkable), (Use::Ignored, &self.ignore)];
         for (wanted, _) in named.iter().filter(|(_, names)| !names.is_empty()) {
-            uses.iter_mut().filter(|used| **used == *wanted).for_each(|used| *used = Use::Ignored);
+            for used in uses.iter_mut().filter(|used| **used == *wanted) {
+                *used = Use::Ignored;
+            }
         }
         for (wanted, name) in named.iter().flat_map(|(wanted, names)| names.iter().map(move |name| (*wanted, name))) {
             let mut found: Vec<_> = (0..parts.len()).filter(|part| parts[*part].answers_to(name)).collect();
@@ -220,7 +222,9 @@ impl Choices {
             if wanted == Use::Solid && !found.iter().all(is_open) {
                 found.retain(|part| !is_open(part));
             }
-            found.into_iter().for_each(|part| uses[part] = wanted);
+            for part in found {
+                uses[part] = wanted;
+            }
         }
         Ok(())
     }

@@ -143,7 +143,9 @@ impl Mask {
         let last = points.len().saturating_sub(1);
         let fixed: Vec<_> = (0..points.len()).filter(|index| points[*index].1 || [0, last].contains(index)).collect();
         let mut spans: Vec<_> = fixed.windows(2).map(|pair| (pair[0], pair[1])).collect();
-        fixed.into_iter().for_each(|index| points[index].1 = true);
+        for index in fixed {
+            points[index].1 = true;
+        }
         while let Some((from, to)) = spans.pop() {
             let stray = |index: &usize| {
                 nearest_on_segment([points[from].0, points[to].0], points[*index].0).distance(points[*index].0)

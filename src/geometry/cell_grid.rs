@@ -29,7 +29,9 @@ impl CellGrid {
 
         grid.starts = vec![0; size.x as usize * size.y as usize + 1];
         let listings = grid.listings((0..).zip(shapes.iter().copied()), margin);
-        listings.iter().for_each(|&(cell, _)| grid.starts[cell as usize] += 1);
+        for &(cell, _) in &listings {
+            grid.starts[cell as usize] += 1;
+        }
         let mut end = 0;
         for start in &mut grid.starts {
             end += *start;
@@ -43,8 +45,8 @@ impl CellGrid {
         grid
     }
 
-    /// The same cells with the shapes renumbered, in the same order, or dropped, and some added. This is far quicker than a
-    /// new grid. `None` if an added shape leaves the cells.
+    /// The same cells with the shapes renumbered, in the same order, or dropped, and some added. This is far quicker
+    /// than a new grid. `None` if an added shape leaves the cells.
     pub fn edited<const N: usize>(
         &self,
         numbers: &[Option<u32>],
@@ -80,9 +82,11 @@ impl CellGrid {
         margin: f64,
     ) -> Vec<(u32, u32)> {
         let mut listings = Vec::with_capacity(4 * shapes.size_hint().0);
-        shapes.for_each(|(item, shape)| {
-            self.cells_under(&shape, margin).for_each(|cell| listings.push((self.index(cell) as u32, item)))
-        });
+        for (item, shape) in shapes {
+            for cell in self.cells_under(&shape, margin) {
+                listings.push((self.index(cell) as u32, item));
+            }
+        }
         listings
     }
 
@@ -126,8 +130,8 @@ impl CellGrid {
         })
     }
 
-    /// The shape that is nearest to `at`. `measure` gives a shape's distance and its nearest point, or `None` to pass it
-    /// over. A tie goes to the point of least y and then greatest x, so that it does not depend on the numbering.
+    /// The shape that is nearest to `at`. `measure` gives a shape's distance and its nearest point, or `None` to pass
+    /// it over. A tie goes to the point of least y and then greatest x, so that it does not depend on the numbering.
     pub fn nearest(&self, at: DVec2, mut measure: impl FnMut(u32) -> Option<(f64, DVec2)>) -> Option<u32> {
         let home = self.cell_at(at);
         let outside = self.cell_bounds(home).nearest(at).distance(at);

@@ -122,7 +122,9 @@ impl Battle {
         }
         if is_new_grid {
             self.maps = Maps::new(Arc::clone(&setup.ground));
-            self.units.iter_mut().for_each(|unit| unit.source = self.maps.add(None, &[]));
+            for unit in &mut self.units {
+                unit.source = self.maps.add(None, &[]);
+            }
         }
         self.maps.set_painting(Arc::clone(&setup.painting));
 
@@ -132,7 +134,9 @@ impl Battle {
             before.remove(index)
         };
         let staying: Vec<_> = setup.units.iter().map(|orders| stays(orders.duty, orders.home)).collect();
-        before.iter().for_each(|(gone, _)| self.maps.remove(gone.source));
+        for (gone, _) in &before {
+            self.maps.remove(gone.source);
+        }
         for (index, (orders, stayed)) in setup.units.iter().zip(staying).enumerate() {
             let is_painted = !is_new_grid
                 && stayed.as_ref().is_some_and(|(_, was)| (was.team, &was.imprints) == (orders.team, &orders.imprints));

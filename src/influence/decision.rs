@@ -157,16 +157,18 @@ impl Decision {
         if let Some(center) = center {
             spread.restart(ground, center, &question.disc);
             spread.run();
-            question.disc.reached(spread).for_each(|(cell, reach)| {
+            for (cell, reach) in question.disc.reached(spread) {
                 cells.push(cell);
                 reaches.push(reach);
-            });
+            }
         }
         operands.resize(question.recipe.steps.len(), Vec::new());
         for ((step, curve), operand) in question.recipe.steps.iter().zip(&question.curves).zip(operands) {
             operand.clear();
             let add = |operand: &mut Vec<f32>, tiles: &Tiles| {
-                operand.iter_mut().zip(&*cells).for_each(|(sum, cell)| *sum += tiles.get(*cell) as f32 / ONE);
+                for (sum, cell) in operand.iter_mut().zip(&*cells) {
+                    *sum += tiles.get(*cell) as f32 / ONE;
+                }
             };
             match step {
                 Operation::Add(source, _) | Operation::Multiply(source) => {
@@ -174,12 +176,16 @@ impl Decision {
                     let layers =
                         maps.grids().filter(|(name, _)| source.includes(name, asker.team)).map(|(_, tiles)| tiles);
                     let walls = Some(&ground.walls).filter(|_| *source == Source::Walls);
-                    layers.chain(walls).filter(|tiles| !tiles.is_empty()).for_each(|tiles| add(operand, tiles));
+                    for tiles in layers.chain(walls).filter(|tiles| !tiles.is_empty()) {
+                        add(operand, tiles);
+                    }
                 }
                 Operation::RemoveOwn(kind, _) => {
                     operand.resize(cells.len(), 0.0);
                     for stamp in asker.source.into_iter().flat_map(|id| maps.own(id, kind)) {
-                        operand.iter_mut().zip(&*cells).for_each(|(sum, cell)| *sum += stamp.at(*cell));
+                        for (sum, cell) in operand.iter_mut().zip(&*cells) {
+                            *sum += stamp.at(*cell);
+                        }
                     }
                 }
                 Operation::Interest(_) => {
@@ -199,10 +205,14 @@ impl Decision {
         match *operation {
             Operation::Add(_, weight) => values.zip(operand).for_each(|(value, read)| *value += weight as f32 * read),
             Operation::RemoveOwn(_, weight) => {
-                values.zip(operand).for_each(|(value, own)| *value -= weight as f32 * own)
+                for (value, own) in values.zip(operand) {
+                    *value -= weight as f32 * own;
+                }
             }
             Operation::Multiply(_) | Operation::Interest(_) => {
-                values.zip(operand).for_each(|(value, read)| *value *= read)
+                for (value, read) in values.zip(operand) {
+                    *value *= read;
+                }
             }
             Operation::Invert => values.for_each(|value| *value = 1.0 - *value),
             // Rounding in a flat map must not be blown up into a landscape.

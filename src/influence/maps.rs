@@ -122,7 +122,9 @@ impl Maps {
         }
         self.ground = ground;
         for source in 0..self.sources.len() {
-            self.sources[source].marks.iter_mut().for_each(|mark| mark.stale = true);
+            for mark in &mut self.sources[source].marks {
+                mark.stale = true;
+            }
             self.enqueue(source);
         }
         true

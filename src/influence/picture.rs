@@ -27,10 +27,9 @@ pub(super) fn heat_of(
     let last = cells.iter().map(|(cell, _)| *cell).fold(first, IVec2::max);
     let size = last - first + 1;
     let mut values = vec![f32::NAN; (size.x * size.y) as usize];
-    cells
-        .iter()
-        .filter_map(|(cell, value)| index_in(size, *cell - first).zip(Some(*value)))
-        .for_each(|(at, value)| values[at] = value);
+    for (at, value) in cells.iter().filter_map(|(cell, value)| index_in(size, *cell - first).zip(Some(*value))) {
+        values[at] = value;
+    }
     let range = range.unwrap_or_else(|| match extremes(&values) {
         [0.0, 0.0] => [0.0, 1.0],
         range => range,
@@ -76,11 +75,11 @@ impl Maps {
             self.grids().map(|(name, tiles)| (weight_of(name) as f32, tiles)).filter(|(weight, _)| *weight != 0.0)
         {
             signed |= weight < 0.0;
-            tiles.cells().filter(|(cell, _)| *cell & (stride - 1) == middle).for_each(|(cell, value)| {
+            for (cell, value) in tiles.cells().filter(|(cell, _)| *cell & (stride - 1) == middle) {
                 if let Some(at) = index_in(size, cell >> stride.ilog2()) {
                     values[at] += weight * value as f32 / ONE;
                 }
-            });
+            }
         }
         hem(&mut values, size.x as usize);
         let [least, most] = extremes(&values);

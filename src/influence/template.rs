@@ -56,7 +56,9 @@ impl Template {
         let value_at =
             |reach: u16| (curve.at(f64::from(reach) / CELL / radius) * strength * f64::from(ONE)).round() as u16;
         let (limit, mut table) = ((radius * CELL) as u16, Box::new([0; REACHES]));
-        (0..limit).for_each(|reach| table[usize::from(reach) + 1] = value_at(reach));
+        for reach in 0..limit {
+            table[usize::from(reach) + 1] = value_at(reach);
+        }
         let window = Window::of_radius(radius);
         let stretch = |index| {
             let lanes =
@@ -120,7 +122,9 @@ impl Template {
                 while detoured != 0 {
                     let places = &mut values[detoured.trailing_zeros() as usize * stride..][..LANES];
                     for half in places.chunks_exact_mut(LANES / 2).take(height.div_ceil(LANES / 2)) {
-                        half.iter_mut().for_each(|number| *number = table[usize::from(*number) % REACHES]);
+                        for number in half.iter_mut() {
+                            *number = table[usize::from(*number) % REACHES];
+                        }
                     }
                     detoured &= detoured - 1;
                 }

@@ -64,7 +64,9 @@ impl Tiles {
     /// Scales every cell by a share below 1, rounding toward zero so that all of them get there.
     pub fn fade(&mut self, share: f32) {
         let cells = self.tiles.iter_mut().flat_map(|tile| tile.0.as_flattened_mut());
-        cells.for_each(|cell| *cell = (*cell as f32 * share) as i32);
+        for cell in cells {
+            *cell = (*cell as f32 * share) as i32;
+        }
     }
 
     /// Gives up the tiles that are all zero.

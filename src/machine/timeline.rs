@@ -261,7 +261,9 @@ impl Timeline {
 
     /// Limits each machine's checkpoints from now on. The default is 256 MiB.
     pub fn set_memory_cap(&mut self, bytes: usize) {
-        self.tracks.iter_mut().for_each(|(_, track)| track.set_memory_cap(bytes));
+        for (_, track) in &mut self.tracks {
+            track.set_memory_cap(bytes);
+        }
     }
 
     /// The shown step's place in the pseudo-code.

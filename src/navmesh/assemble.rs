@@ -161,9 +161,9 @@ impl NavMesh {
         // The edges that leave each vertex, as a list threaded through `earlier`.
         let (mut latest, mut earlier) = (vec![Edge::NONE; self.vertices.len()], vec![Edge::NONE; 4 * self.links.len()]);
         let edges = triangles.iter().copied().flat_map(Edge::of);
-        edges.clone().for_each(|edge| {
+        for edge in edges.clone() {
             earlier[edge.0 as usize] = std::mem::replace(&mut latest[self.start(edge) as usize], edge)
-        });
+        }
         let only = |mesh: &Self, from: u32, to: u32| {
             let is_edge = |edge: &Edge| *edge != Edge::NONE;
             let leaving = std::iter::successors(latest.get(from as usize).copied().filter(is_edge), |edge| {
@@ -201,7 +201,9 @@ impl NavMesh {
             let vertex = self.start(wall) as usize;
             if std::mem::replace(&mut has_fan[vertex], true) {
                 let copy = self.vertices.len() as u32;
-                fan.iter().for_each(|edge| self.link_mut(*edge).start = copy);
+                for edge in &fan {
+                    self.link_mut(*edge).start = copy;
+                }
                 self.vertices.push(at);
                 self.heights.extend(self.heights.get(vertex).copied());
                 self.corners.push(juts);

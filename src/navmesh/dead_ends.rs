@@ -1,8 +1,8 @@
 //! Lets a search skip every part of the mesh that has one way in and no goal inside.
 //!
 //! An edge is a *bridge* if it is the only link between its two sides. A shortest path never crosses one twice, so it
-//! crosses it only toward the goal. A depth-first walk finds the bridges (Tarjan, 1974), and ranks the triangles so that
-//! those behind a bridge have consecutive ranks. "Is the goal behind this edge?" is then one comparison.
+//! crosses it only toward the goal. A depth-first walk finds the bridges (Tarjan, 1974), and ranks the triangles so
+//! that those behind a bridge have consecutive ranks. "Is the goal behind this edge?" is then one comparison.
 
 use super::mesh::Link;
 use super::{Edge, NavMesh};

@@ -1,8 +1,9 @@
 //! The funnel algorithm: the shortest path through a corridor (Lee and Preparata, 1984, in Mononen's simple form).
 //!
-//! The funnel is what can be seen from its apex through all the portals so far. Each portal's corners either narrow it or
-//! lie outside. When one side would cross over the other, the way ahead is hidden behind that other side's corner: the
-//! path turns there, and the funnel starts again with that corner as its apex. The goal is the last portal, of no width.
+//! The funnel is what can be seen from its apex through all the portals so far. Each portal's corners either narrow it
+//! or lie outside. When one side would cross over the other, the way ahead is hidden behind that other side's corner:
+//! the path turns there, and the funnel starts again with that corner as its apex. The goal is the last portal, of no
+//! width.
 
 mod explain;
 

@@ -50,8 +50,8 @@ impl NavMesh {
         spots
     }
 
-    /// Where a path goes on after it has arrived at a corner. On a switchback the way ahead also lies over the triangle that
-    /// it came by, so the right one is the furthest round the corner.
+    /// Where a path goes on after it has arrived at a corner. On a switchback the way ahead also lies over the triangle
+    /// that it came by, so the right one is the furthest round the corner.
     fn round_corner(&self, corner: Spot, toward: DVec2) -> Spot {
         let spokes = Edge::of(corner.triangle).into_iter().filter(|edge| self.ends(*edge)[0] == corner.at);
         let fan = spokes.flat_map(|spoke| Side::BOTH.map(|side| self.fan(spoke, side).enumerate())).flatten();

@@ -1,11 +1,12 @@
 //! An index for exact paths: hub labels on the visibility graph (Akiba, Iwata and Yoshida, 2013).
 //!
-//! Each corner gets a *label*: a short list of other corners, its *hubs*, with the distance to each. Any two corners share
-//! a hub that lies on the shortest path between them, so that path is found by comparing two lists, with no search.
+//! Each corner gets a *label*: a short list of other corners, its *hubs*, with the distance to each. Any two corners
+//! share a hub that lies on the shortest path between them, so that path is found by comparing two lists, with no
+//! search.
 //!
 //! Corners become hubs one at a time. Dijkstra's algorithm runs from the new hub and adds it to every label that it
-//! reaches, but stops wherever earlier hubs already give the distance. Labels stay short if busy corners go first, so each
-//! hub is the busiest corner among the paths, still uncovered, from a corner picked at random.
+//! reaches, but stops wherever earlier hubs already give the distance. Labels stay short if busy corners go first, so
+//! each hub is the busiest corner among the paths, still uncovered, from a corner picked at random.
 
 mod explain;
 
@@ -161,7 +162,9 @@ pub struct Indexing {
     counts: Vec<[u32; 2]>,
     hubs: u32,
     entries: usize,
+    /// The work so far and the most that is worth doing, in units of about one step of a query.
     work: usize,
+    most_work: usize,
     index: Option<Arc<HubLabels>>,
     status: Status,
 }
@@ -188,6 +191,7 @@ impl Indexing {
             hubs: 0,
             entries: 0,
             work: 0,
+            most_work: usize::MAX,
             index: None,
             status: Status::Running,
         }
@@ -198,9 +202,9 @@ impl Indexing {
         self.index.as_ref()
     }
 
-    /// The work so far, in units of about one step of a query.
-    pub fn work(&self) -> usize {
-        self.work
+    /// The same, but given up after as much work as this many steps of a query would be.
+    pub fn within(self, most_work: usize) -> Self {
+        Self { most_work, ..self }
     }
 
     fn link_next(&mut self) -> HubEvent {
@@ -229,11 +233,15 @@ impl Indexing {
     fn explore(&mut self, node: u32) {
         let Uncovered { labels, source, tree, .. } = &mut self.search.graph;
         tree.clear();
-        labels[node as usize].iter().for_each(|entry| source[entry.hub as usize] = entry.distance);
+        for entry in &labels[node as usize] {
+            source[entry.hub as usize] = entry.distance;
+        }
         self.search.restart([Visit { node, parent: node, place: (), g: 0.0, h: 0.0, closed: false }]);
         self.search.run();
         let Uncovered { labels, source, .. } = &mut self.search.graph;
-        labels[node as usize].iter().for_each(|entry| source[entry.hub as usize] = f64::INFINITY);
+        for entry in &labels[node as usize] {
+            source[entry.hub as usize] = f64::INFINITY;
+        }
         self.work += 12 * self.search.expanded();
     }
 
@@ -249,9 +257,15 @@ impl Indexing {
             .iter()
             .skip(1)
             .filter_map(|corner| Some((*corner as usize, self.search.visits().get(*corner)?.parent as usize)));
-        tree.iter().for_each(|corner| counts[*corner as usize] = [1, 1]);
-        children.clone().for_each(|(child, parent)| counts[child][0] += counts[parent][0]);
-        children.rev().for_each(|(child, parent)| counts[parent][1] += counts[child][1]);
+        for corner in tree {
+            counts[*corner as usize] = [1, 1];
+        }
+        for (child, parent) in children.clone() {
+            counts[child][0] += counts[parent][0];
+        }
+        for (child, parent) in children.rev() {
+            counts[parent][1] += counts[child][1];
+        }
         tree.iter().copied().max_by_key(|corner| counts[*corner as usize].map(u64::from).iter().product::<u64>())
     }
 
@@ -273,7 +287,9 @@ impl Indexing {
             .map(|visit| (visit.node, Entry { distance: visit.g, hub: self.hubs, toward: visit.parent }))
             .collect();
         (self.hubs, self.entries) = (self.hubs + 1, self.entries + found.len());
-        found.into_iter().for_each(|(corner, entry)| self.search.graph.labels[corner as usize].push(entry));
+        for (corner, entry) in found {
+            self.search.graph.labels[corner as usize].push(entry);
+        }
         Some(HubEvent::Chose(hub))
     }
 
@@ -297,7 +313,7 @@ impl Machine for Indexing {
     fn step(&mut self, observer: &mut impl Observer<HubEvent>) -> Status {
         if self.status == Status::Running {
             observer.on(match self.swept as usize {
-                _ if self.pairs.len() + self.entries > MOST_ENTRIES => self.finish(false),
+                _ if self.pairs.len() + self.entries > MOST_ENTRIES || self.work > self.most_work => self.finish(false),
                 swept if swept < self.corners.all.len() => self.link_next(),
                 _ => self.choose_hub().unwrap_or_else(|| self.finish(true)),
             });

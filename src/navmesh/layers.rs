@@ -78,7 +78,9 @@ impl NavMesh {
 
     pub(super) fn fill(&self, sketch: &mut Sketch, layer: Layer, triangles: impl IntoIterator<Item = u32>) {
         let marks = sketch.on(layer);
-        triangles.into_iter().for_each(|triangle| _ = marks.triangle(self.triangle(triangle)));
+        for triangle in triangles {
+            marks.triangle(self.triangle(triangle));
+        }
     }
 
     pub(super) fn light(&self, sketch: &mut Sketch, role: Role, triangle: u32) {

@@ -1,8 +1,8 @@
 //! An exact path from [`HubLabels`], with no search.
 //!
-//! Unless the ends see each other, the path's first turn is at a corner in sight of the start, and its last at one in sight
-//! of the goal. The start's corners give a cost for every hub in their labels. Each hub in the labels of the goal's corners
-//! that has such a cost completes a path, and the cheapest of those is the shortest.
+//! Unless the ends see each other, the path's first turn is at a corner in sight of the start, and its last at one in
+//! sight of the goal. The start's corners give a cost for every hub in their labels. Each hub in the labels of the
+//! goal's corners that has such a cost completes a path, and the cheapest of those is the shortest.
 
 mod explain;
 
@@ -72,7 +72,9 @@ impl Lookup {
     /// Returns whether there is an index to look in.
     pub fn restart(&mut self, ends: &[End; 2], skip_dead_ends: bool) -> bool {
         if self.index.is_some() {
-            self.ends.iter_mut().zip(ends).for_each(|(own, end)| own.copy_place(end));
+            for (own, end) in self.ends.iter_mut().zip(ends) {
+                own.copy_place(end);
+            }
             self.seen.iter_mut().for_each(Vec::clear);
             self.path.clear();
             self.query = self.query.checked_add(1).unwrap_or_else(|| {
@@ -197,7 +199,9 @@ impl Machine for Lookup {
     fn step(&mut self, observer: &mut impl Observer<LookupEvent>) -> Status {
         // Taken out for the step, so that the rest can be borrowed beside it.
         if let Some(index) = self.index.take() {
-            self.advance_by(&index).into_iter().for_each(|event| observer.on(event));
+            if let Some(event) = self.advance_by(&index) {
+                observer.on(event);
+            }
             self.index = Some(index);
         }
         Status::done_if(self.next == Next::Nothing)

@@ -44,8 +44,8 @@ fn grow_ring(ring: &[DVec2], radius: f64) -> Vec<DVec2> {
     grown
 }
 
-/// With no padding, a corner that touched a slanted edge may have been rounded off it, leaving a crack that a point could
-/// pass. This bends such edges through those corners.
+/// With no padding, a corner that touched a slanted edge may have been rounded off it, leaving a crack that a point
+/// could pass. This bends such edges through those corners.
 pub(super) fn weld(snapped: &mut Vec<LatticeRing>, lattice: &Lattice) {
     let rings: Vec<_> = snapped.iter().map(|ring| lattice.unsnap(ring)).collect();
     let is_slanted = |[a, b]: &[DVec2; 2]| a.x != b.x && a.y != b.y;

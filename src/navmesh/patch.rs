@@ -1,8 +1,9 @@
 //! Redoes only the part of a mesh that an edit can change.
 //!
-//! A triangle stays Delaunay unless the change lies in its circumcircle. So the triangles whose circles meet the changed
-//! area are cut out, and the hole, with the walls that went taken away and those that came put in, is triangulated alone.
-//! The triangulation of a set of walls is unique, so the result is the mesh that a full build would give.
+//! A triangle stays Delaunay unless the change lies in its circumcircle. So the triangles whose circles meet the
+//! changed area are cut out, and the hole, with the walls that went taken away and those that came put in, is
+//! triangulated alone. The triangulation of a set of walls is unique, so the result is the mesh that a full build would
+//! give.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -59,7 +60,8 @@ impl Hole {
 
     /// The border of what has to be triangulated, given the outlines near the change before and after it.
     ///
-    /// `None` if the mesh's walls in the changed areas are not simply those outlines, as where a corner touches an edge.
+    /// `None` if the mesh's walls in the changed areas are not simply those outlines, as where a corner touches an
+    /// edge.
     pub fn border(&self, areas: &[Bounds2], before: &[Vec<DVec2>], after: &[Vec<DVec2>]) -> Option<Vec<[DVec2; 2]>> {
         let (mesh, before, after) = (&self.mesh, walls_of(before), walls_of(after));
         let is_rim = |edge: &Edge| mesh.twin(*edge).is_none_or(|twin| !self.triangles.contains(&twin.triangle()));
@@ -90,7 +92,9 @@ impl Hole {
         };
         let numbers: Vec<_> = patch.vertices.iter().map(number).collect();
         let mut is_kept = vec![true; self.source.triangles.len()];
-        self.triangles.iter().for_each(|triangle| is_kept[*triangle as usize] = false);
+        for triangle in &self.triangles {
+            is_kept[*triangle as usize] = false;
+        }
         let kept =
             self.source.triangles.iter().zip(&is_kept).filter_map(|(corners, is_kept)| is_kept.then_some(*corners));
         let triangles =

@@ -6,8 +6,8 @@
 //! Cones and corners wait in one list, ordered by the shortest that any path through them could be.
 //!
 //! Three things differ from the paper. A corner's cones are made only when the corner is taken. A cone is bounded by
-//! directions between input points, never by computed crossings, so no error builds up. And a cone is dropped if a known
-//! way to an end of its edge beats it along the whole interval (Xin and Wang, 2009).
+//! directions between input points, never by computed crossings, so no error builds up. And a cone is dropped if a
+//! known way to an end of its edge beats it along the whole interval (Xin and Wang, 2009).
 
 mod explain;
 
@@ -119,12 +119,13 @@ impl Polyanya {
     }
 
     pub fn restart(&mut self, ends: &[End; 2], heading: Heading) {
-        self.ends.iter_mut().zip(ends).for_each(|(own, end)| own.copy_place(end));
+        for (own, end) in self.ends.iter_mut().zip(ends) {
+            own.copy_place(end);
+        }
         self.shortest.resize(self.mesh.vertices.len(), f64::INFINITY);
-        self.roots
-            .drain(..)
-            .filter_map(|root| root.vertex)
-            .for_each(|vertex| self.shortest[vertex as usize] = f64::INFINITY);
+        for vertex in self.roots.drain(..).filter_map(|root| root.vertex) {
+            self.shortest[vertex as usize] = f64::INFINITY;
+        }
         let goal = ends[1].triangles.iter();
         self.goal_range = goal.clone().min().map_or(0, |first| *first)..goal.max().map_or(0, |last| last + 1);
         self.nodes.clear();
@@ -164,7 +165,9 @@ impl Polyanya {
         for index in 0..self.ends[0].triangles.len() {
             let triangle = self.ends[0].triangles[index];
             self.enter(triangle);
-            Edge::of(triangle).into_iter().for_each(|exit| self.cast(exit, None));
+            for exit in Edge::of(triangle) {
+                self.cast(exit, None);
+            }
         }
         PolyanyaEvent::Began
     }

@@ -2,8 +2,8 @@
 //!
 //! In a Delaunay triangulation no triangle's circumcircle holds another point, which avoids slivers as far as any
 //! triangulation can. The corners go in one at a time: the triangles whose circles hold the new point give way to a fan
-//! round it. Then each wall is made an edge, in place of those that cross it. Every triangle is now wholly free or wholly
-//! solid, and the solid ones are dropped.
+//! round it. Then each wall is made an edge, in place of those that cross it. Every triangle is now wholly free or
+//! wholly solid, and the solid ones are dropped.
 
 mod explain;
 
@@ -60,7 +60,8 @@ pub(super) struct Triangulate {
     cdt: ConstrainedDelaunayTriangulation<Point2<f64>>,
     /// The edges that are walls so far, each with free space on its right.
     constraints: Vec<FixedDirectedEdgeHandle>,
-    /// The edges in the way of the latest wall. spade turns them rather than deleting them, so they are also the new ones.
+    /// The edges in the way of the latest wall. spade turns them rather than deleting them, so they are also the new
+    /// ones.
     crossing: Vec<FixedDirectedEdgeHandle>,
     /// Solid faces in the order found, and the same as a flag for each face.
     dropped: Vec<FixedFaceHandle<InnerTag>>,
@@ -212,7 +213,9 @@ fn insertion_order(corners: &[DVec2]) -> (Vec<DVec2>, Vec<usize>) {
 
     let mut numbers = vec![0; corners.len()];
     for (number, (_, copies)) in same.iter().enumerate() {
-        copies.iter().for_each(|(_, corner)| numbers[*corner] = number);
+        for (_, corner) in *copies {
+            numbers[*corner] = number;
+        }
     }
     (same.iter().map(|(_, copies)| corners[copies[0].1]).collect(), numbers)
 }

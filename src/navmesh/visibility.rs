@@ -56,7 +56,9 @@ impl Corners {
             linked.extend(self.all.get(number as usize).is_some_and(is_taut).then_some(number));
         };
         let fan = || mesh.fan(own.leaving, Side::Right);
-        fan().flat_map(|spoke| [spoke.next(), spoke.previous()]).for_each(|edge| consider(mesh.start(edge)));
+        for edge in fan().flat_map(|spoke| [spoke.next(), spoke.previous()]) {
+            consider(mesh.start(edge));
+        }
         sweep.restart(mesh, own.at, fan().map(Edge::triangle), Heading::default());
         let apexes = std::iter::from_fn(|| sweep.next(mesh)).map(|(cone, _)| {
             let apex = mesh.start(cone.entry.previous());

@@ -220,7 +220,9 @@ pub fn outline(solid: &Solid, marks: &mut Marks) {
     let lines: Vec<_> = match solid.form {
         _ if bounds.is_empty() => Vec::new(),
         Form::Primitive(Primitive::Sphere(_)) => {
-            (0..3).for_each(|axis| ring(DVec3::ZERO, DVec3::AXES[axis], DVec3::AXES[(axis + 1) % 3]));
+            for axis in 0..3 {
+                ring(DVec3::ZERO, DVec3::AXES[axis], DVec3::AXES[(axis + 1) % 3]);
+            }
             Vec::new()
         }
         Form::Primitive(Primitive::Cylinder { .. }) => {

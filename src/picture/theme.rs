@@ -1,5 +1,5 @@
-//! What each meaning looks like. The level is grey, so that only the algorithm has colour; the hues are Okabe and Ito's,
-//! which stay apart for colour-blind eyes.
+//! What each meaning looks like. The level is grey, so that only the algorithm has colour; the hues are Okabe and
+//! Ito's, which stay apart for colour-blind eyes.
 
 use glam::{Vec2, vec2};
 

@@ -74,7 +74,9 @@ impl Assets {
                 };
                 let floor = (floor - center.y).min(-size.y / 2.0);
                 let mut field = HeightField::new(across, samples, floor, |at| (share(at) - 0.5) * size.y);
-                dabs.iter().for_each(|dab| field.sculpt(*dab));
+                for dab in dabs {
+                    field.sculpt(*dab);
+                }
                 Form::Heights(Arc::new(field))
             }
             (_, Some(Asset::Mesh(mesh))) => Form::Mesh(Arc::clone(mesh)),

@@ -68,9 +68,9 @@ fn new_places(before: &[Node], after: &[Node]) -> Vec<Option<usize>> {
     let mut places: Vec<_> = (0..before.len()).map(|_| None).collect();
     let stays = |index: usize| before.len() == after.len() && before[index].text == after[index].text;
     let mut unclaimed: BTreeMap<&str, VecDeque<usize>> = BTreeMap::new();
-    (0..after.len())
-        .filter(|index| !stays(*index))
-        .for_each(|index| unclaimed.entry(after[index].text).or_default().push_back(index));
+    for index in (0..after.len()).filter(|index| !stays(*index)) {
+        unclaimed.entry(after[index].text).or_default().push_back(index);
+    }
     for (index, place) in places.iter_mut().enumerate() {
         *place = if stays(index) {
             Some(index)
@@ -82,7 +82,9 @@ fn new_places(before: &[Node], after: &[Node]) -> Vec<Option<usize>> {
     changed.sort_unstable();
     let unplaced: Vec<_> = places.iter_mut().filter(|place| place.is_none()).collect();
     if unplaced.len() <= changed.len() {
-        unplaced.into_iter().zip(changed).for_each(|(place, index)| *place = Some(index));
+        for (place, index) in unplaced.into_iter().zip(changed) {
+            *place = Some(index);
+        }
     }
     places
 }

@@ -69,7 +69,9 @@ impl FlockSettings {
             let count = flocks.remove(index).count() as u32;
             let renumber =
                 |id: u32| if id < first { Some(id) } else { (id - first).checked_sub(count).map(|id| first + id) };
-            flocks.iter_mut().flat_map(|flock| &mut flock.steering).for_each(|steering| steering.renumber(renumber));
+            for steering in flocks.iter_mut().flat_map(|flock| &mut flock.steering) {
+                steering.renumber(renumber);
+            }
         }
     }
 
@@ -81,7 +83,9 @@ impl FlockSettings {
         self.walkers.retain(|_| ids.next().and_then(renumber).is_some());
         for walker in &mut self.walkers {
             walker.chases = walker.chases.and_then(renumber);
-            walker.steering.iter_mut().for_each(|steering| steering.renumber(renumber));
+            if let Some(steering) = &mut walker.steering {
+                steering.renumber(renumber);
+            }
         }
     }
 
@@ -122,7 +126,9 @@ impl Study for FlockStudy {
 
     fn configure(&self, scene: &mut Scene, overrides: &mut Overrides) -> Result<(), LabError> {
         if let Some(radius) = overrides.radius.take_if(|_| !scene.flock.walkers.is_empty()) {
-            scene.flock.walkers.iter_mut().for_each(|walker| walker.radius = Some(radius));
+            for walker in &mut scene.flock.walkers {
+                walker.radius = Some(radius);
+            }
         }
         Ok(())
     }

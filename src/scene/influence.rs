@@ -197,7 +197,9 @@ impl InfluenceSettings {
     pub fn rename_recipe(&mut self, old: &str, new: Option<String>) {
         for unit in self.units.iter_mut().flatten() {
             let names = [&mut unit.alarm, &mut unit.recipe].into_iter();
-            names.filter(|name| name.as_deref() == Some(old)).for_each(|name| name.clone_from(&new));
+            for name in names.filter(|name| name.as_deref() == Some(old)) {
+                name.clone_from(&new);
+            }
             if let Some(weapon) = unit.weapon.take_if(|weapon| weapon.recipe == old) {
                 unit.weapon = new.clone().map(|recipe| WeaponSettings { recipe, ..weapon });
             }

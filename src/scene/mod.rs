@@ -1,7 +1,7 @@
 //! The saved document: its types, their validation, edits with undo, and the machines that each lab makes of it.
 //!
-//! A field that the user left out is `None`, so that saving writes what they set and nothing else. Its default is worked
-//! out from the level when it is needed.
+//! A field that the user left out is `None`, so that saving writes what they set and nothing else. Its default is
+//! worked out from the level when it is needed.
 
 mod assets;
 pub mod check;

@@ -47,7 +47,9 @@ impl NavmeshSettings {
             return [from, to];
         }
         let mut areas = vec![0.0; mesh.island_count()];
-        (0..mesh.triangle_count()).for_each(|triangle| areas[mesh.island(triangle) as usize] += mesh.area(triangle));
+        for triangle in 0..mesh.triangle_count() {
+            areas[mesh.island(triangle) as usize] += mesh.area(triangle);
+        }
         let largest = (0..).zip(areas).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(island, _)| island);
         let near = |share: f64| {
             let corner = mesh.bounds().min.lerp(mesh.bounds().max, share);
@@ -99,10 +101,10 @@ impl NavmeshSettings {
     }
 }
 
-/// A recorded build, followed by the indexing of its mesh.
-pub fn indexed(build: Timeline, progress: &Progress) -> Result<Timeline, LabError> {
+/// A recorded build, followed by the indexing of its mesh: see [`Indexing::within`].
+pub fn indexed(build: Timeline, most_work: usize, progress: &Progress) -> Result<Timeline, LabError> {
     let mesh = build.result::<Build>().and_then(Build::mesh);
-    let indexing = mesh.and_then(|mesh| Timeline::record(Indexing::new(Arc::clone(mesh)), progress));
+    let indexing = mesh.and_then(|mesh| Timeline::record(Indexing::new(Arc::clone(mesh)).within(most_work), progress));
     Ok(build.then(indexing.ok_or(LabError::Cancelled)?))
 }
 
@@ -146,7 +148,7 @@ impl Study for NavmeshStudy {
         let settings = &level.scene.navmesh;
         let build = Timeline::record(settings.build(&level.scene.plan())?, progress).ok_or(LabError::Cancelled)?;
         let wants_index = settings.allows_index() && settings.index == Some(true);
-        settings.query_after(if wants_index { indexed(build, progress)? } else { build }, progress)
+        settings.query_after(if wants_index { indexed(build, usize::MAX, progress)? } else { build }, progress)
     }
 
     fn markers(&self, level: &Level, timeline: &Timeline) -> Sketch {
@@ -178,8 +180,8 @@ impl Router for MeshRouter {
         self.settings.ends_in_space(self.finder.mesh())
     }
 
-    /// Builds the index if that takes less work than it saves. This counts steps, not time, so that the same queries always
-    /// get the same answers.
+    /// Builds the index if that takes less work than it saves. This counts steps, not time, so that the same queries
+    /// always get the same answers.
     fn prepare(&mut self, queries: &[[DVec3; 2]]) {
         const SAMPLES: usize = 16;
         /// A look-up costs about this many steps of Polyanya, and an index at least this many for each triangle.
@@ -200,8 +202,8 @@ impl Router for MeshRouter {
             (steps / SAMPLES).saturating_sub(LOOKUP) * queries.len() / 2
         };
         if saved > LEAST_WORK * mesh.triangle_count() as usize {
-            let mut indexing = Indexing::new(Arc::clone(&mesh));
-            while indexing.work() < saved && indexing.step(&mut ()) == Status::Running {}
+            let mut indexing = Indexing::new(Arc::clone(&mesh)).within(saved);
+            indexing.run();
             self.finder = self.settings.pathfinder(&mesh, indexing.index());
         }
     }

@@ -92,7 +92,9 @@ impl Plan {
             vertices.iter().filter_map(|vertex| mesh.vertices.get(*vertex as usize)).copied().collect()
         };
         let mut floor: Vec<Vec<DVec2>> = mesh.triangles.iter().map(|corners| place(corners)).collect();
-        floor.iter_mut().filter(|ring| signed_area(ring) < 0.0).for_each(|ring| ring.reverse());
+        for ring in floor.iter_mut().filter(|ring| signed_area(ring) < 0.0) {
+            ring.reverse();
+        }
         let barrier =
             |ends: &[u32; 2]| Obstacle::new(Shape::Wall { points: place(ends), thickness: self.unit() / 1000.0 });
         pieces(&[self.bounds.corners().to_vec()], &floor).into_iter().chain(mesh.barriers.iter().map(barrier)).collect()

@@ -43,7 +43,9 @@ impl Page {
     }
 
     fn line_end(&mut self, comments: &[String]) {
-        comments.iter().for_each(|comment| self.text.extend([" ", comment]));
+        for comment in comments {
+            self.text.extend([" ", comment]);
+        }
     }
 
     /// Writes an entry on the present line, if it suits one line and fits.

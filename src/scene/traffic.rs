@@ -217,7 +217,9 @@ impl TrafficSettings {
 /// The nodes of the graph's largest piece that are nearest to the level's corners.
 fn corners(graph: &Waypoints) -> Vec<u32> {
     let mut sizes = BTreeMap::new();
-    graph.nodes().iter().for_each(|node| *sizes.entry(node.island).or_insert(0) += 1);
+    for node in graph.nodes() {
+        *sizes.entry(node.island).or_insert(0) += 1;
+    }
     let largest = sizes.into_iter().max_by_key(|(_, size)| *size).map(|(island, _)| island);
     let nearest = |corner: DVec2| {
         let nodes = (0..).zip(graph.nodes()).filter(|(_, node)| Some(node.island) == largest);

@@ -96,7 +96,9 @@ impl<G: Graph> BestFirst<G> {
         self.visits.reset(self.graph.node_count());
         self.open.clear();
         (self.current, self.links, self.expanded, self.status) = (None, 0..0, 0, Status::Running);
-        starts.into_iter().for_each(|start| self.open(start));
+        for start in starts {
+            self.open(start);
+        }
     }
 
     /// The nodes reached so far.

@@ -52,8 +52,8 @@ pub struct Pull<P> {
     taut: Vec<P>,
     pulls: usize,
     parts: usize,
-    /// A *mark* counts parts of legs along the slack path. These are the furthest mark that the anchor sees, the nearest
-    /// that it does not, and the next leap while there is none.
+    /// A *mark* counts parts of legs along the slack path. These are the furthest mark that the anchor sees, the
+    /// nearest that it does not, and the next leap while there is none.
     seen: usize,
     hidden: Option<usize>,
     leap: usize,

@@ -87,7 +87,9 @@ fn rims(mesh: &Mesh) -> Vec<Bounds3> {
     sorted.sort_unstable();
     let mut welded = vec![0_u32; vertices.len()];
     for equal in sorted.chunk_by(|a, b| a.0 == b.0) {
-        equal.iter().for_each(|(_, index)| welded[*index as usize] = equal[0].1);
+        for (_, index) in equal {
+            welded[*index as usize] = equal[0].1;
+        }
     }
     // An edge is its lesser end, then its greater, then one bit for its direction.
     let pack = |[a, b]: [u32; 2]| u64::from(a.min(b)) << 33 | u64::from(a.max(b)) << 1 | u64::from(a < b);

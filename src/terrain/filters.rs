@@ -168,7 +168,9 @@ impl Tile {
             while !self.fill(corner as u16, size, &mut square) {
                 size /= 2;
             }
-            square.iter().for_each(|member| self.surfaces[usize::from(*member)].patch = self.patches.len() as u16);
+            for member in &square {
+                self.surfaces[usize::from(*member)].patch = self.patches.len() as u16;
+            }
             self.patches.push(super::tile::Patch {
                 corner: corner as u16,
                 middle: square[size / 2 * (size + 1)],

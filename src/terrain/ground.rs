@@ -11,6 +11,9 @@ use crate::machine::Sketch;
 use crate::search::Components;
 use crate::space::Space;
 
+/// A walk that crosses two sides of a column within this share of its length goes through their corner.
+const TIE: f64 = 1e-9;
+
 /// One surface in one column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Spot {
@@ -168,7 +171,14 @@ impl Ground {
         let (mut crossings, mut left, mut spot) =
             ((sides - from.at).abs() * pace, [gap.x, gap.y].map(i32::unsigned_abs), from.spot);
         while left != [0, 0] {
-            let axis = usize::from(left[0] == 0 || (left[1] > 0 && crossings.y < crossings.x));
+            let mut axis = usize::from(left[0] == 0 || (left[1] > 0 && crossings.y < crossings.x));
+            // Through a corner either side will do. Else rounding would choose, and a walk could fail one way only.
+            if (crossings.x - crossings.y).abs() < TIE
+                && !left.contains(&0)
+                && self.step(spot, ways[axis]).and_then(|side| self.step(side, ways[1 - axis])).is_none()
+            {
+                axis = 1 - axis;
+            }
             let at = from.at + direction * crossings[axis];
             spot = self.step(spot, ways[axis]).ok_or(Footing { spot, at })?;
             each(Footing { spot, at });

@@ -65,7 +65,9 @@ impl Ground {
             }
             Arc::new(sketch)
         };
-        self.tiles.iter().for_each(|tile| sketch.include(tile.sketch.get_or_init(|| picture(tile))));
+        for tile in &self.tiles {
+            sketch.include(tile.sketch.get_or_init(|| picture(tile)));
+        }
     }
 
     /// Adds the nodes and the links that there are so far.

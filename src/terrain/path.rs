@@ -260,7 +260,7 @@ impl Ground {
         for leg in turns.windows(2) {
             profile.clear();
             profile.push(self.position(leg[0]));
-            // A walk that grazes a corner may stop there by rounding; the rest of that leg is then straight.
+            // An end on the side of a column may lie in a refused one by rounding, which stops the walk a hair short.
             _ = self.stride(leg[0], leg[1].at, |footing| profile.push(self.position(footing)));
             profile.push(self.position(leg[1]));
             simplify(&profile, DRAPE * self.settings.cell, &mut points);

@@ -154,7 +154,9 @@ impl Scanner {
     fn sort(&mut self, columns: usize) {
         self.ends.clear();
         self.ends.resize(columns, 0);
-        self.fragments.iter().for_each(|fragment| self.ends[usize::from(fragment.column)] += 1);
+        for fragment in &self.fragments {
+            self.ends[usize::from(fragment.column)] += 1;
+        }
         let mut total = 0;
         for count in &mut self.ends {
             total += std::mem::replace(count, total);

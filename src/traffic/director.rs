@@ -144,7 +144,9 @@ impl Director {
         }
         self.blame.fill(None);
         for &jam in self.jams.keys() {
-            jam.lanes(graph).into_iter().for_each(|lane| self.blame[lane as usize] = Some(jam));
+            for lane in jam.lanes(graph) {
+                self.blame[lane as usize] = Some(jam);
+            }
         }
         self.planner.set_closed(closed.to_vec());
         self.planner.set_tolls(|lane| if self.blame[lane as usize].is_some() { JAM_TOLL } else { 1.0 });
@@ -197,7 +199,9 @@ impl Director {
                 queues.entry(jam).or_default().push(distance);
             }
         }
-        queues.values_mut().for_each(|queue| queue.sort_by(f64::total_cmp));
+        for queue in queues.values_mut() {
+            queue.sort_by(f64::total_cmp);
+        }
 
         let is_barred = |driver: &Driver| driver.ahead().iter().any(|lane| !finder.is_open(*lane));
         let mut due: Vec<_> = drivers.into_iter().filter(|it| it.review <= now).map(|it| (is_barred(it), it)).collect();

@@ -183,7 +183,9 @@ impl Finder {
 
     fn price_lanes(&mut self, toll: impl Fn(u32) -> f32) {
         let Roads { graph, tolls, .. } = &mut self.search.graph;
-        (0..).zip(tolls.iter_mut()).for_each(|(lane, own)| *own = toll(lane).clamp(1.0, 1e4));
+        for (lane, own) in (0..).zip(tolls.iter_mut()) {
+            *own = toll(lane).clamp(1.0, 1e4);
+        }
         for lane in self.closed.iter().flat_map(|door| &graph.sites()[*door as usize].lanes) {
             tolls[*lane as usize] = f32::INFINITY;
         }

@@ -47,7 +47,9 @@ impl Flow {
     pub(super) fn read<'a>(&mut self, graph: &Waypoints, drivers: impl Iterator<Item = &'a Driver>, seconds: f64) {
         let room = |lane: &Lane| (f64::from(lane.files) * lane.length / graph.floor().gap()).max(LEAST_ROOM) as f32;
         let mut counts = vec![0; self.lanes.len()];
-        drivers.filter_map(|driver| driver.lane).for_each(|lane| counts[lane as usize] += 1);
+        for lane in drivers.filter_map(|driver| driver.lane) {
+            counts[lane as usize] += 1;
+        }
         // Figures are cut off near zero, so that a lane that is no longer used goes dark.
         let blend = |old: f32, new: f32| Some(old + FRESH * (new - old)).filter(|figure| *figure > 1e-3).unwrap_or(0.0);
         for (index, count) in counts.into_iter().enumerate() {

@@ -174,7 +174,9 @@ impl Waypoints {
         }
         let total = self.lanes.iter().map(|lane| lane.length).sum::<f64>() / 2.0;
         self.quantum = (total.max(floor.stride) / TOTAL_COST).log2().ceil().exp2();
-        self.lanes.iter_mut().for_each(|lane| lane.cost = (lane.length / self.quantum).ceil().max(1.0) as u32);
+        for lane in &mut self.lanes {
+            lane.cost = (lane.length / self.quantum).ceil().max(1.0) as u32;
+        }
     }
 
     fn chain_highways(&mut self) {

@@ -127,7 +127,9 @@ impl Traffic {
             *state = (state.0.min(now + source.rate.recip()), 0);
         }
         for driver in self.queues.values().flatten() {
-            self.sources.get_mut(driver.source as usize).into_iter().for_each(|(_, about)| *about += 1);
+            if let Some((_, about)) = self.sources.get_mut(driver.source as usize) {
+                *about += 1;
+            }
         }
         (self.helm, self.setup) = (Helm::new(setup.speed), setup);
         // An edit shows at once, even while the simulation is paused.

@@ -70,7 +70,9 @@ impl Tabulate {
         let (count, mut by_degree) = (graph.nodes().len(), OpenList::default());
         let linked = |node| graph.leaving(node).map(|lane| (graph.lane(lane).to, graph.lane(lane).cost)).collect();
         let neighbours = (0..count as u32).map(linked).collect();
-        (0..count as u32).for_each(|node| by_degree.push(graph.leaving(node).len() as f64, node));
+        for node in 0..count as u32 {
+            by_degree.push(graph.leaving(node).len() as f64, node);
+        }
         let table = Arc::new(RouteTable { ranks: vec![u32::MAX; count], costs: Vec::new() });
         let slots = vec![0; count];
         Self { graph, neighbours, by_degree, folded: Vec::new(), filled: 0, slots, table, status: Status::Running }
@@ -97,7 +99,9 @@ impl Tabulate {
         for &(from, first) in &around {
             let list = &mut self.neighbours[from as usize];
             list.retain(|(other, _)| *other != node);
-            list.iter().enumerate().for_each(|(slot, (other, _))| self.slots[*other as usize] = slot);
+            for (slot, (other, _)) in list.iter().enumerate() {
+                self.slots[*other as usize] = slot;
+            }
             for &(to, second) in around.iter().filter(|(to, _)| *to != from) {
                 match list.get_mut(self.slots[to as usize]).filter(|(other, _)| *other == to) {
                     Some((_, cost)) => *cost = (first + second).min(*cost),
@@ -125,10 +129,14 @@ impl Tabulate {
         row.fill(FAR);
         for &(via, first) in &self.neighbours[node as usize] {
             let onward = &known[ranks[via as usize] as usize * count..][..rank];
-            row.iter_mut().zip(onward).for_each(|(best, rest)| *best = (first + rest).min(*best));
+            for (best, rest) in row.iter_mut().zip(onward) {
+                *best = (first + rest).min(*best);
+            }
         }
         // Every route is as long as its reverse, so the row is a column too.
-        known.chunks_exact_mut(count).zip(row).for_each(|(other, cost)| other[rank] = *cost);
+        for (other, cost) in known.chunks_exact_mut(count).zip(row) {
+            other[rank] = *cost;
+        }
         self.filled += 1;
         Some(TableEvent::Filled(node))
     }

@@ -29,7 +29,9 @@ fn fly(flight: &mut Flight, seconds: u32) -> Vec<Cause> {
         flight.step(&mut |event| {
             causes.extend(if let FlightEvent::Planned(_, cause) = event { Some(cause) } else { None })
         });
-        flight.flyers().iter().for_each(|flyer| assert_roomy(&still, flyer.body.position, 0.4));
+        for flyer in flight.flyers() {
+            assert_roomy(&still, flyer.body.position, 0.4);
+        }
     }
     causes
 }

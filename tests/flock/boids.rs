@@ -17,7 +17,9 @@ fn walled(blocks: &[[f64; 4]]) -> Arc<Airspace> {
 }
 
 fn fly<const D: usize>(boids: &mut Boids<D>, seconds: u32) {
-    (0..60 * seconds).for_each(|_| boids.tick());
+    for _ in 0..60 * seconds {
+        boids.tick();
+    }
 }
 
 fn by_id<const D: usize>(boids: &Boids<D>, flock: usize) -> Vec<Sighting> {
@@ -198,7 +200,10 @@ fn boids_fly_the_same_on_any_threads_and_instruction_set() {
             (Boids::<2>::new(&plan, true, &flocks, 9), Boids::<3>::new(&space, true, &flocks, 9));
         flat.use_level(level);
         solid.use_level(level);
-        (0..12).for_each(|_| _ = (flat.tick(), solid.tick()));
+        for _ in 0..12 {
+            flat.tick();
+            solid.tick();
+        }
         [by_id(&flat, 0), by_id(&flat, 1), by_id(&solid, 0), by_id(&solid, 1)]
     });
 }

@@ -160,7 +160,9 @@ fn a_walker_plans_again_when_a_wall_appears_and_when_it_opens() {
     let trip = [[dvec2(2.0, 5.0), dvec2(18.0, 5.0)]];
     let level = |bottom| briefs(&ground((20.0, 10.0), &[[9.0, 0.0, 10.0, bottom]], RADIUS), trip);
     let mut crowd = Crowd::new(&level(1.0), 0);
-    (0..60).for_each(|_| crowd.tick(&mut ()));
+    for _ in 0..60 {
+        crowd.tick(&mut ());
+    }
     crowd.change(&level(10.0));
     settle(&mut crowd, 10.0);
     assert_eq!(crowd.walkers()[0].last_change().0.why, "it can get no nearer");
@@ -208,7 +210,9 @@ fn a_crowd_walks_the_same_on_any_threads_and_instruction_set() {
         let run = |(briefs, ticks): (&Vec<Brief>, u32)| {
             let mut crowd = Crowd::new(briefs, 0);
             crowd.use_level(level);
-            (0..ticks).for_each(|_| crowd.tick(&mut ()));
+            for _ in 0..ticks {
+                crowd.tick(&mut ());
+            }
             places(&crowd)
         };
         briefs.iter().zip([900, 25]).map(run).collect::<Vec<_>>()
@@ -252,7 +256,9 @@ fn walkers_arrive_through_random_clutter_in_metres_in_pixels_and_far_from_the_or
 fn a_group_that_is_sent_to_a_corner_gets_a_place_each() {
     let mut briefs = both_ways(3.0, 1.0, 14, 0);
     let places = Crowd::new(&briefs, 0).formation(&(0..briefs.len()).collect::<Vec<_>>(), dvec2(21.0, 1.0));
-    places.iter().for_each(|(id, place)| briefs[*id].to = Some(*place));
+    for (id, place) in &places {
+        briefs[*id].to = Some(*place);
+    }
     assert!(
         places
             .iter()

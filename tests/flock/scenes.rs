@@ -13,7 +13,9 @@ fn level(flock: &str) -> Result<Level, String> {
 
 fn after(level: &Level, ticks: u32) -> Vec<Tracked> {
     let mut simulation = Lab::Flock.study().simulation(level).unwrap();
-    (0..ticks).for_each(|_| simulation.tick());
+    for _ in 0..ticks {
+        simulation.tick();
+    }
     simulation.agents()
 }
 

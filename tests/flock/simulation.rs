@@ -66,7 +66,9 @@ fn later_flocks_keep_their_boids_when_an_earlier_one_goes_and_comes_back() {
 fn the_frame_rate_changes_nothing() {
     let after_three_seconds = |frames: u32| {
         let mut simulation = Simulation::new(Arc::new(setup()));
-        (0..frames).for_each(|_| simulation.elapse(3.0 / f64::from(frames)));
+        for _ in 0..frames {
+            simulation.elapse(3.0 / f64::from(frames));
+        }
         places(&simulation)
     };
     assert!([20, 90, 433].into_iter().all(|frames| after_three_seconds(frames) == after_three_seconds(180)));
@@ -79,6 +81,8 @@ fn a_long_pause_moves_nobody_far() {
         simulation.elapse(seconds);
     }
     let mut steady = Simulation::new(Arc::new(setup()));
-    (0..30).for_each(|_| steady.elapse(TICK));
+    for _ in 0..30 {
+        steady.elapse(TICK);
+    }
     assert_eq!(places(&simulation), places(&steady));
 }

@@ -67,7 +67,9 @@ fn half_of_a_stamp_goes_where_the_velocity_leads_but_not_through_a_wall() {
 fn only_a_change_of_cell_is_repainted_and_within_the_budget() {
     let mut maps = open_maps();
     let ids: Vec<_> = (0..5).map(|_| maps.add(None, &linear(5.0))).collect();
-    ids.iter().for_each(|id| maps.place(*id, dvec2(10.1, 10.1), dvec2(10.1, 10.1)));
+    for id in &ids {
+        maps.place(*id, dvec2(10.1, 10.1), dvec2(10.1, 10.1));
+    }
     assert_eq!([3, 3, 3, 3, 3].map(|budget| maps.repaint(budget)), [3, 3, 3, 1, 0]);
     maps.place(ids[0], dvec2(10.9, 10.9), dvec2(10.9, 10.9));
     maps.place(ids[1], dvec2(10.9, 10.9), dvec2(12.0, 10.9));
@@ -84,7 +86,9 @@ fn breadcrumbs_stay_behind_and_fade_to_nothing() {
         maps.age(2.0);
     }
     assert_eq!([10, 30].map(|x| maps.value(&threat(None), ivec2(x, 10))), [0.25, 0.5]);
-    (0..400).for_each(|_| maps.age(0.1));
+    for _ in 0..400 {
+        maps.age(0.1);
+    }
     assert!(maps.bytes() < 1024, "an empty layer keeps no tiles");
 }
 

@@ -107,7 +107,9 @@ fn an_attacker_breaks_off_before_defenders_who_face_it_and_keep_apart() {
 fn routing_by_threat_gets_round_a_front_that_stops_a_straight_attack() {
     let mut scene = gallery("04-flanking");
     assert!(played(&scene, 25.0).catches() > 0);
-    scene.influence.units.iter_mut().flatten().for_each(|unit| unit.caution = None);
+    for unit in scene.influence.units.iter_mut().flatten() {
+        unit.caution = None;
+    }
     assert_eq!(played(&scene, 25.0).catches(), 0);
 }
 

@@ -92,7 +92,9 @@ fn paths_keep_the_radius_and_are_the_same_length_both_ways_wherever_the_level_li
         let (radius, origin) =
             ([0.0, 0.3, 1.7][seed as usize % 3], DVec2::splat(if seed % 4 == 0 { 400_000.1 } else { 0.0 }));
         let mut shapes = random_shapes(&mut rng, 24);
-        shapes.iter_mut().flat_map(Shape::points_mut).for_each(|point| *point += origin);
+        for point in shapes.iter_mut().flat_map(Shape::points_mut) {
+            *point += origin;
+        }
         let bounds = Bounds2 { min: origin, max: origin + BOUNDS.max };
         let mesh = Arc::new(NavMesh::build(bounds, shapes.clone(), radius));
         let index = indexed(&mesh);

@@ -22,7 +22,9 @@ struct Desk(tempfile::TempDir);
 impl Desk {
     fn with(files: &[(&str, &str)]) -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, contents)| desk.write(name, contents));
+        for (name, contents) in files {
+            desk.write(name, contents);
+        }
         desk
     }
 

@@ -16,14 +16,18 @@ fn on_disk() -> (TempDir, PathBuf, Document) {
 }
 
 fn nudge(scene: &mut Scene, obstacle: usize) {
-    Arc::make_mut(&mut scene.plan_mut().obstacles[obstacle]).shape.points_mut().for_each(|at| *at += DVec2::X);
+    for at in Arc::make_mut(&mut scene.plan_mut().obstacles[obstacle]).shape.points_mut() {
+        *at += DVec2::X;
+    }
 }
 
 #[test]
 fn a_drag_is_one_step_and_undoing_everything_gives_the_first_scene() {
     let mut document = Document::new(parse(TYPED), None);
     for drag in 0..2 {
-        (0..5).for_each(|_| assert!(document.edit("Move", |scene| nudge(scene, drag))));
+        for _ in 0..5 {
+            assert!(document.edit("Move", |scene| nudge(scene, drag)));
+        }
         document.settle();
     }
     let last = Arc::clone(document.scene());
@@ -56,7 +60,9 @@ fn comments_stay_on_their_items_through_edits_and_come_back_with_undo() {
     let line = |word| saved.lines().find(|line| line.contains(word)).unwrap_or_default();
     assert!(line("act two").contains("Rect(center: (51, 30)") && line("fence").contains("Wall("), "{saved}");
     assert!(!saved.contains("the well") && saved.contains("shoulders"), "{saved}");
-    (0..4).for_each(|_| document.undo());
+    for _ in 0..4 {
+        document.undo();
+    }
     assert_eq!(text(document.level()), TYPED);
 }
 

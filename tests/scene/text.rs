@@ -19,7 +19,9 @@ fn other_spellings_give_the_same_file() {
         TYPED.replace("Scene(", "#![enable(implicit_some)]\nScene("),
         TYPED.replace(r#""cart""#, r##"r#"cart"#"##),
     ];
-    forms.iter().for_each(|form| assert_eq!(text(&parse(form)), TYPED));
+    for form in &forms {
+        assert_eq!(text(&parse(form)), TYPED);
+    }
 }
 
 #[test]

@@ -142,7 +142,9 @@ impl Buckets {
 
     fn repaint(&mut self, unit: usize, center: IVec2) {
         let stamp = &mut self.stamps[unit];
-        stamp.drain(..).for_each(|(cell, value)| self.layer[cell as usize] -= value);
+        for (cell, value) in stamp.drain(..) {
+            self.layer[cell as usize] -= value;
+        }
         let steps = STEPS.map(|(x, y, cost)| (y * self.side + x, y * self.width + x, cost));
         let middle = self.side * self.side / 2;
         self.distances.fill(self.far);

@@ -130,7 +130,9 @@ pub fn run(data: &Path, report: &mut Report) -> Result<()> {
         );
     }
     report.summary(job, 4.0);
-    indexes.iter().for_each(|(map, cost)| report.alone("Build the index", map, cost, ""));
+    for (map, cost) in indexes.iter() {
+        report.alone("Build the index", map, cost, "");
+    }
 
     let job = "A* and funnel against Detour, same triangles";
     for map in &maps {

@@ -55,7 +55,9 @@ fn sandbox(count: usize) -> Result<(u64, [f64; 7])> {
     let mut document = Document::new(level.clone(), None);
     let (edit, ()) = time(|| {
         document.edit("Move", |scene| {
-            Arc::make_mut(&mut scene.plan_mut().obstacles[0]).shape.points_mut().for_each(|at| at.x += 1.0);
+            for at in Arc::make_mut(&mut scene.plan_mut().obstacles[0]).shape.points_mut() {
+                at.x += 1.0;
+            }
         });
         document.undo();
     });

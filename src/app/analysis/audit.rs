@@ -184,8 +184,12 @@ impl AuditTab {
             widgets::section(ui, title);
             histogram.show(ui, unit);
         }
-        survey.iter().for_each(|survey| self.survey(ui, survey));
-        picked.into_iter().for_each(|row| self.choose(row.id as usize));
+        if let Some(survey) = &survey {
+            self.survey(ui, survey);
+        }
+        if let Some(row) = picked {
+            self.choose(row.id as usize);
+        }
         next
     }
 

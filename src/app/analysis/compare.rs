@@ -261,7 +261,9 @@ impl Compare {
 /// A run's path, its bodies and its search so far in its own colour. The first run also brings the backdrop.
 fn overlaid(shapes: &Sketch, index: usize, run: &Run) -> Sketch {
     let (mut sketch, own) = (Sketch::default(), Layer::new(LETTERS[index], COLORS[index]));
-    shapes.included().iter().filter(|_| index == 0).for_each(|backdrop| sketch.include(backdrop));
+    for backdrop in shapes.included().iter().filter(|_| index == 0) {
+        sketch.include(backdrop);
+    }
     let is_searching = shapes.layers().all(|(layer, _)| layer.role != Role::Path);
     for (layer, marks) in shapes.layers() {
         // Later runs are thinner, so that each shows where they coincide.

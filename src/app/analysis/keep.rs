@@ -52,12 +52,16 @@ impl Keep {
                 moment.find(&mut timeline).map(|()| timeline)
             });
         }
-        self.checker.poll().into_iter().for_each(|verdicts| {
-            verdicts.map_or_else(|error| desk.notices.error(error), |verdicts| self.verdicts = verdicts)
-        });
-        self.pager.poll().into_iter().for_each(|paged| {
-            paged.map_or_else(|error| desk.notices.error(error), |timeline| self.paged = Some(timeline))
-        });
+        match self.checker.poll() {
+            Some(Ok(verdicts)) => self.verdicts = verdicts,
+            Some(Err(error)) => desk.notices.error(error),
+            None => {}
+        }
+        match self.pager.poll() {
+            Some(Ok(timeline)) => self.paged = Some(timeline),
+            Some(Err(error)) => desk.notices.error(error),
+            None => {}
+        }
         if let Some(timeline) = self.paged.take_if(|_| desk.is_settled) {
             desk.debugger.load(timeline);
             desk.debugger.pause();
@@ -137,7 +141,9 @@ impl Keep {
         if row.on_hover_text("Click to show or change its expectations").clicked() {
             self.opened = Some(index).filter(|_| self.opened != Some(index));
         }
-        verdict.into_iter().for_each(|verdict| drop(widgets::note(ui, &verdict.detail)));
+        if let Some(verdict) = verdict {
+            widgets::note(ui, &verdict.detail);
+        }
         if self.opened != Some(index) {
             return true;
         }
@@ -220,6 +226,8 @@ impl Keep {
         if bookmarks != desk.document.scene().bookmarks {
             desk.document.edit("Change the bookmarks", |scene| scene.bookmarks = bookmarks);
         }
-        shown.into_iter().for_each(|page| self.turn_to(page, desk));
+        if let Some(page) = shown {
+            self.turn_to(page, desk);
+        }
     }
 }

@@ -158,9 +158,9 @@ fn plot(ui: &mut Ui, plot: &Plot) {
     });
     ui.add_space(-6.0);
     ui.horizontal_wrapped(|ui| {
-        plot.curves
-            .iter()
-            .for_each(|(name, role, _)| _ = ui.label(RichText::new(format!("●\u{a0}{name}")).small().color(ink(role))));
+        for (name, role, _) in &plot.curves {
+            ui.label(RichText::new(format!("●\u{a0}{name}")).small().color(ink(role)));
+        }
     });
 }
 

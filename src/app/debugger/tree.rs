@@ -30,7 +30,9 @@ pub fn show(ui: &mut Ui, tree: &Tree) -> Option<Subject> {
         (ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover()), theme(ui.ctx()));
     ui.painter().rect_filled(rect, 7.0, color(theme.canvas));
     let mut is_drawn: Vec<_> = (0..tree.nodes.len()).map(|node| node < MOST_DRAWN).collect();
-    tree.trunk().for_each(|node| is_drawn[node] = true);
+    for node in tree.trunk() {
+        is_drawn[node] = true;
+    }
     let ((rows, leaves), inner) = (rows(tree, &is_drawn), rect.shrink(10.0));
     let dearest = tree.nodes.iter().map(|branch| branch.cost).fold(f64::MIN_POSITIVE, f64::max);
     let place = |node: usize| {
@@ -46,8 +48,12 @@ pub fn show(ui: &mut Ui, tree: &Tree) -> Option<Subject> {
         );
     };
     let drawn = (0..rows.len()).filter(|node| rows[*node] != usize::MAX);
-    drawn.clone().for_each(|node| link(node, Role::Parent, 1.0));
-    tree.trunk().for_each(|node| link(node, Role::Path, 2.0));
+    for node in drawn.clone() {
+        link(node, Role::Parent, 1.0);
+    }
+    for node in tree.trunk() {
+        link(node, Role::Path, 2.0);
+    }
     let nearest = |at: Pos2| drawn.min_by(|a, b| place(*a).distance(at).total_cmp(&place(*b).distance(at)));
     let hovered = response.hover_pos().and_then(nearest)?;
     ui.painter().circle_filled(place(hovered), 3.5, color(theme.text));

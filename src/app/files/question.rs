@@ -37,7 +37,8 @@ impl Question {
     }
 }
 
-/// A sheet that blocks the window, with a row of answers under its contents. Enter gives the first, and Escape the last.
+/// A sheet that blocks the window, with a row of answers under its contents. Enter gives the first, and Escape the
+/// last.
 pub fn sheet(
     ctx: &egui::Context,
     title: &str,

@@ -78,7 +78,9 @@ impl Browser {
             for row in own.chunks(columns) {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 0.0;
-                    row.iter().for_each(|index| chosen = self.card(ui, *index).then_some(*index).or(chosen));
+                    for index in row {
+                        chosen = self.card(ui, *index).then_some(*index).or(chosen);
+                    }
                 });
             }
         }

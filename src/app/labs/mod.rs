@@ -34,8 +34,8 @@ pub struct Bench<'a> {
 
 /// A lab in the window. Its state starts afresh with each document, and only the lab that is shown is called.
 pub trait LabView {
-    /// Follows the scene, every frame after the input: asks for work where it changed, and hands results to the debugger.
-    /// Returns whether something of its own is in motion, so that the window must not idle.
+    /// Follows the scene, every frame after the input: asks for work where it changed, and hands results to the
+    /// debugger. Returns whether something of its own is in motion, so that the window must not idle.
     fn update(&mut self, bench: &mut Bench) -> bool;
 
     /// What its worker is doing: see [`Worker::doing`](super::worker::Worker::doing).

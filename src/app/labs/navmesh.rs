@@ -2,6 +2,7 @@
 
 mod walker;
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -36,9 +37,12 @@ const ALGORITHMS: [(Algorithm, &str, &str); 5] = [
         "Prices a corridor through the nearest point of each edge, then pulls it tight",
     ),
 ];
-/// From this many triangles on, an edit redoes only its part of the mesh, and an index pays.
+/// From this many triangles on, an edit redoes only its part of the mesh.
 const PATCHED_FROM: u32 = 3000;
-const INDEXED_FROM: u32 = 1000;
+/// Unless the user asks for one, only meshes of so many triangles get an index, and only a few seconds' work goes into
+/// it.
+const INDEXED: Range<u32> = 1000..60_000;
+const UNASKED_WORK: usize = 200_000_000;
 const AGENT: Layer = Layer::new("Agent", Role::Agent);
 
 /// A recorded build, with what it was made from. Queries on the same mesh share it.
@@ -119,7 +123,7 @@ impl NavmeshLab {
 
     /// Indexes the mesh in the background, and has the query solved again with the index once that disturbs nothing.
     fn index(&mut self, settings: &NavmeshSettings, bench: &Bench) {
-        let pays = self.mesh().is_some_and(|mesh| mesh.triangle_count() >= INDEXED_FROM);
+        let pays = self.mesh().is_some_and(|mesh| INDEXED.contains(&mesh.triangle_count()));
         let is_wanted = settings.allows_index() && settings.index.unwrap_or(pays);
         match self.built.clone().filter(|built| is_wanted && !built.is_indexed) {
             None => self.indexer.cancel(),
@@ -129,8 +133,13 @@ impl NavmeshLab {
                     || !bench.debugger.is_at_end()
                     || self.walker.is_some() => {}
             Some(built) if self.indexer.doing().is_none() => {
+                let most_work = if settings.index.is_some() { usize::MAX } else { UNASKED_WORK };
                 self.indexer.submit(move |progress| {
-                    Ok(Built { timeline: indexed(built.timeline.clone(), progress)?, is_indexed: true, ..built })
+                    Ok(Built {
+                        timeline: indexed(built.timeline.clone(), most_work, progress)?,
+                        is_indexed: true,
+                        ..built
+                    })
                 });
             }
             Some(_) => {
@@ -240,7 +249,7 @@ impl LabView for NavmeshLab {
         let tooltip = "Leave out every part of the mesh that has one way in and no goal inside";
         widgets::toggle(ui, "Skip dead ends", tooltip, &mut settings.skip_dead_ends, true);
         if settings.algorithm.unwrap_or_default() == Algorithm::Shortest {
-            let pays = self.mesh().is_some_and(|mesh| mesh.triangle_count() >= INDEXED_FROM);
+            let pays = self.mesh().is_some_and(|mesh| INDEXED.contains(&mesh.triangle_count()));
             widgets::toggle(
                 ui,
                 "Use an index",
@@ -248,11 +257,9 @@ impl LabView for NavmeshLab {
                 &mut settings.index,
                 pays,
             );
-            self.indexer
-                .doing()
-                .filter(|doing| !doing.is_empty())
-                .into_iter()
-                .for_each(|doing| drop(widgets::note(ui, doing)));
+            if let Some(doing) = self.indexer.doing().filter(|doing| !doing.is_empty()) {
+                widgets::note(ui, doing);
+            }
         }
         if settings != bench.document.scene().navmesh {
             bench.document.edit("Change the settings", |scene| scene.navmesh = settings);
@@ -281,7 +288,9 @@ impl LabView for NavmeshLab {
 
     fn draw(&mut self, bench: &mut Bench, sketch: &mut Sketch) {
         sketch.include(&self.survey);
-        self.ends.into_iter().for_each(|ends| self.handles.draw(ends, sketch));
+        if let Some(ends) = self.ends {
+            self.handles.draw(ends, sketch);
+        }
         if let Some((walker, built)) =
             self.walker.as_ref().zip(self.built.as_ref()).filter(|_| bench.debugger.is_at_end())
         {
@@ -298,7 +307,11 @@ impl LabView for NavmeshLab {
 
     fn how_to_begin(&self, document: &Document) -> Option<&'static str> {
         let plan = document.scene().plan();
-        (plan.obstacles.is_empty() && plan.mesh.is_none()).then_some("Press R and drag to draw an obstacle across the path. Then press Home, and step with → to see how it was found.")
+        match plan.obstacles.len() {
+            0 if plan.mesh.is_none() => Some("Press R and drag to draw an obstacle across the path."),
+            1 if document.path().is_none() => Some("Now press Home, and step with → to see how the path was found."),
+            _ => None,
+        }
     }
 
     fn timing(&self) -> String {

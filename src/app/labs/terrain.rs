@@ -170,7 +170,9 @@ impl LabView for TerrainLab {
         self.brush.draw(sketch);
         if let Some((ground, spots)) = self.asked_spots() {
             let mut view = View::default();
-            spots.iter().flatten().for_each(|spot| ground.describe(spot.subject(), &mut view));
+            for spot in spots.iter().flatten() {
+                ground.describe(spot.subject(), &mut view);
+            }
             view.sketch.on(Role::Guide).polyline(&self.questions);
             for (at, name) in self.questions.iter().zip(["A", "B"]) {
                 view.sketch.on(Role::Selected).dot(*at).label(*at, name);

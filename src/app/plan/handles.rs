@@ -68,10 +68,14 @@ pub fn drag(shape: &mut Shape, handle: Handle, to: DVec2, grid: &Grid) {
     let corners = matches!(handle, Handle::Corner(_)).then(|| shape.rings().concat());
     match (handle, shape) {
         (Handle::Vertex((ring, index)), shape) => {
-            ring_mut(shape, ring).and_then(|ring| ring.get_mut(index)).into_iter().for_each(|at| *at = grid.snap(to))
+            if let Some(at) = ring_mut(shape, ring).and_then(|ring| ring.get_mut(index)) {
+                *at = grid.snap(to);
+            }
         }
         (Handle::Between((ring, index)), shape) => {
-            ring_mut(shape, ring).into_iter().for_each(|ring| ring.insert(index.min(ring.len()), grid.snap(to)))
+            if let Some(ring) = ring_mut(shape, ring) {
+                ring.insert(index.min(ring.len()), grid.snap(to));
+            }
         }
         (Handle::Corner(corner), Shape::Rect { center, size, angle }) => {
             let (fixed, to) = (corners.map_or(*center, |corners| corners[(corner + 2) % 4]), grid.snap(to));
@@ -95,14 +99,18 @@ pub fn remove_vertex(shape: &mut Shape, (ring, index): Vertex) -> bool {
 pub fn shift(shape: &mut Shape, by: DVec2) {
     // Twelve significant digits drop the noise of the sum, and nothing that anyone typed.
     let sum = |a: f64, b: f64| if b == 0.0 { a } else { format!("{:.11e}", a + b).parse().unwrap_or(a + b) };
-    shape.points_mut().for_each(|at| *at = DVec2::new(sum(at.x, by.x), sum(at.y, by.y)));
+    for at in shape.points_mut() {
+        *at = DVec2::new(sum(at.x, by.x), sum(at.y, by.y));
+    }
 }
 
 pub fn rotate(shape: &mut Shape, about: DVec2, degrees: f64, grid: &Grid) {
     if degrees % 360.0 == 0.0 {
         return;
     }
-    shape.points_mut().for_each(|at| *at = tidy(about + Shape::turn(degrees).rotate(*at - about), grid));
+    for at in shape.points_mut() {
+        *at = tidy(about + Shape::turn(degrees).rotate(*at - about), grid);
+    }
     if let Shape::Rect { angle, .. } = shape {
         *angle = Some(round_to((angle.unwrap_or(0.0) + degrees).rem_euclid(360.0), 1e-6));
     }

@@ -84,9 +84,11 @@ impl Selector {
 
     /// Changes each selected shape.
     pub fn change(&self, plan: &mut Plan, mut change: impl FnMut(&mut Shape)) {
-        self.chosen.iter().for_each(|index| {
-            plan.obstacles.get_mut(*index).into_iter().for_each(|obstacle| change(&mut Arc::make_mut(obstacle).shape))
-        });
+        for index in &self.chosen {
+            if let Some(obstacle) = plan.obstacles.get_mut(*index) {
+                change(&mut Arc::make_mut(obstacle).shape);
+            }
+        }
     }
 
     fn handles(&self, plan: &Plan, grid: &Grid) -> Vec<(Handle, DVec2)> {
@@ -271,13 +273,14 @@ impl Selector {
 
     pub fn draw(&self, sketch: &mut Sketch, plan: &Plan, picture: &PlanPicture, grid: &Grid, visible: Bounds2) {
         let filled = |index: &usize| plan.obstacles.get(*index).and_then(|obstacle| picture.filled(obstacle));
-        self.chosen
-            .iter()
-            .filter_map(filled)
-            .for_each(|filled| _ = sketch.on(Role::Handle).fill(filled).outlines(&filled.rings));
+        for filled in self.chosen.iter().filter_map(filled) {
+            sketch.on(Role::Handle).fill(filled).outlines(&filled.rings);
+        }
         match (self.hovered, &self.drag) {
             (Some(Grip::Obstacle(index)), None) => {
-                filled(&index).into_iter().for_each(|filled| _ = sketch.on(Role::Selected).outlines(&filled.rings))
+                if let Some(filled) = filled(&index) {
+                    sketch.on(Role::Selected).outlines(&filled.rings);
+                }
             }
             (Some(Grip::Bounds(_)), _) => {
                 _ = sketch.on(Role::Handle).outline(&plan.bounds.corners()).dots(&plan.bounds.corners())

@@ -57,7 +57,9 @@ impl Batch {
         let origin =
             sketch.layers().find_map(|(_, marks)| any_point(marks)).filter(|at| at.is_finite()).unwrap_or_default();
         let mut batch = Self { sketch: Arc::clone(sketch), origin, parts: Vec::new() };
-        sketch.layers().for_each(|(layer, marks)| batch.add_layer(gl, layer, marks));
+        for (layer, marks) in sketch.layers() {
+            batch.add_layer(gl, layer, marks);
+        }
         batch
     }
 
@@ -68,7 +70,9 @@ impl Batch {
     pub fn delete(self, gl: &mut dyn RenderingBackend) {
         for part in self.parts {
             gl.delete_buffer(part.buffer);
-            part.texture.into_iter().for_each(|texture| gl.delete_texture(texture));
+            if let Some(texture) = part.texture {
+                gl.delete_texture(texture);
+            }
         }
     }
 
@@ -90,7 +94,9 @@ impl Batch {
         to.add(Kind::Discs, marks.discs.iter().map(|(at, radius)| sprite(*at, *radius as f32, Vec3::ZERO)));
         to.add(Kind::Darts, marks.darts.iter().map(|dart| sprite(dart.at, dart.length / 2.0, dart.heading)));
         to.add(Kind::Dots, marks.dots.iter().map(|at| sprite(*at, 0.0, Vec3::ZERO)));
-        marks.heat_maps.iter().for_each(|map| to.add_heat(map, local));
+        for map in &marks.heat_maps {
+            to.add_heat(map, local);
+        }
     }
 }
 

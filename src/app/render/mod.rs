@@ -25,7 +25,8 @@ use pipelines::{Pipelines, Uniforms};
 
 /// How much of the result shows through a solid that hides it.
 const X_RAY: f32 = 0.3;
-/// Lines and dots are moved this far toward the camera, in clip space, so that they win against the surface they lie on.
+/// Lines and dots are moved this far toward the camera, in clip space, so that they win against the surface they lie
+/// on.
 const DEPTH_BIAS: f32 = 3e-5;
 
 /// What to draw this frame.
@@ -51,7 +52,9 @@ impl Picture {
             .iter()
             .any(|(added, kept_to)| Arc::ptr_eq(added, sketch) && (kept_to.is_none() || *kept_to == pane))
         {
-            sketch.included().iter().for_each(|part| self.add(part, pane));
+            for part in sketch.included() {
+                self.add(part, pane);
+            }
             self.sketches.push((Arc::clone(sketch), pane));
         }
     }
@@ -101,7 +104,9 @@ impl Renderer {
                 self.batches.push(kept.unwrap_or_else(|| Batch::upload(gl, sketch)));
             }
         }
-        stale.into_iter().for_each(|batch| batch.delete(gl));
+        for batch in stale {
+            batch.delete(gl);
+        }
 
         let [r, g, b, _] = rgba(look.theme.canvas);
         gl.begin_default_pass(PassAction::clear_color(r, g, b, 1.0));

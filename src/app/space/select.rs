@@ -104,7 +104,9 @@ impl Selector {
             Command::Cancel => self.chosen.clear(),
             Command::Duplicate => {
                 let mut copies: Vec<_> = self.bodies(document).into_iter().map(|(_, body)| body).collect();
-                copies.iter_mut().for_each(|copy| shift(Arc::make_mut(copy), DVec3::new(3.0, 0.0, 3.0) * unit));
+                for copy in &mut copies {
+                    shift(Arc::make_mut(copy), DVec3::new(3.0, 0.0, 3.0) * unit);
+                }
                 self.add("Duplicate", copies, document);
             }
             Command::Delete => {
@@ -128,7 +130,9 @@ impl Selector {
     pub fn draw(&self, document: &Document, view: &View, sketch: &mut Sketch) {
         let space = document.level().space();
         let chosen: Vec<&Solid> = self.chosen.iter().filter_map(|index| space.solids().get(*index)).collect();
-        chosen.iter().for_each(|solid| outline(solid, sketch.on(Layer::from(Role::Selected).weight(80))));
+        for solid in &chosen {
+            outline(solid, sketch.on(Layer::from(Role::Selected).weight(80)));
+        }
         if let Some(gizmo) = self.gizmo(document, view) {
             gizmo.draw(self.hovered, sketch);
             let bottom = chosen.iter().map(|solid| solid.bounds().min.y).fold(f64::INFINITY, f64::min);

@@ -114,7 +114,9 @@ impl Explain for Flight {
     }
 
     fn show(&self, _: &Event, view: &mut View) {
-        self.flyers.iter().enumerate().for_each(|(id, flyer)| self.draw(id, flyer, view));
+        for (id, flyer) in self.flyers.iter().enumerate() {
+            self.draw(id, flyer, view);
+        }
         if let Some(first) = self.flyers.first() {
             show_steering(first, view);
         }

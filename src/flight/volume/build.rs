@@ -189,7 +189,9 @@ impl Build {
     fn join(&mut self) {
         let Volume { frame, chunks, joins, first_leaf, first_region, islands, .. } = &mut self.volume;
         let mut is_dirty = vec![false; chunks.len()];
-        self.dirty.iter().for_each(|chunk| is_dirty[*chunk] = true);
+        for chunk in self.dirty.iter() {
+            is_dirty[*chunk] = true;
+        }
         joins.retain(|join| !join.chunks.iter().any(|chunk| is_dirty[*chunk as usize]));
         for (&chunk, axis) in self.dirty.iter().flat_map(|chunk| (0..3).map(move |axis| (chunk, axis))) {
             let [before, after] = beside(frame, chunk, axis);
@@ -205,7 +207,9 @@ impl Build {
             [0, 1].map(|side| first_region[join.chunks[side] as usize] + u32::from(join.regions[side]))
         };
         let mut degrees = vec![0; first_region[chunks.len()] as usize];
-        joins.iter().flat_map(ends).for_each(|region| degrees[region as usize] += 1);
+        for region in joins.iter().flat_map(ends) {
+            degrees[region as usize] += 1;
+        }
         self.starts = running_total(degrees.iter().copied());
         self.met = vec![0; 2 * joins.len()];
         for (from, to) in joins.iter().map(ends).flat_map(|[a, b]| [(a as usize, b), (b as usize, a)]) {
@@ -224,7 +228,9 @@ impl Build {
         }
         if self.volume.settings.structure == Structure::Grid {
             let mut grid = self.volume.grid.take().unwrap_or_else(|| Arc::new(Grid::new(&self.volume.frame)));
-            self.dirty.iter().for_each(|chunk| Arc::make_mut(&mut grid).copy_chunk(&self.volume, *chunk));
+            for chunk in self.dirty.iter() {
+                Arc::make_mut(&mut grid).copy_chunk(&self.volume, *chunk);
+            }
             self.volume.grid = Some(grid);
         }
         self.stage = Stage::Done;

@@ -117,7 +117,9 @@ impl Planes {
             // Scaling to about unit length keeps single precision enough for a triangle of any size.
             let scale = 1.0 / inward.abs().element_sum().max(1e-300);
             let unit = inward * scale;
-            (0..3).for_each(|axis| planes.normal[axis][lane] = unit[axis] as f32);
+            for axis in 0..3 {
+                planes.normal[axis][lane] = unit[axis] as f32;
+            }
             planes.offset[lane] = (growth * unit.length() + SLACK - least * scale) as f32;
             planes.reach[lane] = (0.5 * (unit + unit.abs()).element_sum()) as f32;
             lane += 1;

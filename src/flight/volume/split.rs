@@ -102,7 +102,9 @@ impl Splitter {
             *slot.map_or(&mut self.chunk.root, |(parent, octant)| &mut self.chunk.branches[parent][octant]) =
                 Node::branch(branch);
             if cube.size > 2 {
-                bits(touched).for_each(|octant| self.hand_down(cube, list.start, branch, octant));
+                for octant in bits(touched) {
+                    self.hand_down(cube, list.start, branch, octant);
+                }
             }
         }
         Some(Split { cube, pieces: list.len(), touched })

@@ -101,7 +101,9 @@ impl<'a, const D: usize> Kernel<'a, D> {
         let unsure = unsure.to_bitmask();
         if unsure != 0 {
             let doubted = boids.iter().zip(moved).enumerate().filter(|(lane, _)| unsure >> lane & 1 == 1);
-            doubted.for_each(|(_, (boid, next))| self.setting.land(boid.position, next));
+            for (_, (boid, next)) in doubted {
+                self.setting.land(boid.position, next);
+            }
         }
     }
 

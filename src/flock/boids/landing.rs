@@ -30,7 +30,9 @@ impl Setting {
             boid.position = self.within(beyond);
         } else {
             boid.position = within;
-            (0..D).filter(|axis| side(*axis) != 0.0).for_each(|axis| boid.heading[axis] *= -1.0);
+            for axis in (0..D).filter(|axis| side(*axis) != 0.0) {
+                boid.heading[axis] *= -1.0;
+            }
         }
     }
 

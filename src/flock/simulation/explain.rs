@@ -82,7 +82,9 @@ impl Simulation {
         let mut shades = vec![Marks::default(); SHADES + flocks.len()];
         if self.setup.colour == Colour::Heading {
             // Growing two dozen long lists in every frame would cost more than filling them.
-            shades[..SHADES].iter_mut().for_each(|marks| marks.darts.reserve(self.boid_count() / SHADES * 3 / 2));
+            for marks in &mut shades[..SHADES] {
+                marks.darts.reserve(self.boid_count() / SHADES * 3 / 2);
+            }
         }
         self.for_each_boid(|flock, Sighting { body, neighbours, .. }| {
             let shade = match self.setup.colour {

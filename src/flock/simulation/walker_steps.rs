@@ -60,7 +60,9 @@ impl WalkerSteps {
     pub fn new(crowd: &Crowd, id: u32) -> Option<Self> {
         let (walker, reasoning) = (crowd.walkers().get(id as usize)?, crowd.reasoning(id as usize)?);
         let mut backdrop = Sketch::default();
-        crowd.walkers().iter().for_each(|walker| draw_walker(backdrop.on(state_layer(walker).opacity(35)), walker));
+        for walker in crowd.walkers() {
+            draw_walker(backdrop.on(state_layer(walker).opacity(35)), walker);
+        }
         draw_path(backdrop.on(Layer::from(Role::Path).weight(50).opacity(50)), walker);
         let mut steps = vec![Step::Wished];
         for (index, constraint) in reasoning.constraints.iter().enumerate() {

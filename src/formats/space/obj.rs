@@ -40,7 +40,9 @@ pub fn read(bytes: &[u8]) -> Result<Gathered<Surface>, FileError> {
         }
         Surface::gather(if name == "unnamed_object" { "mesh" } else { &name }, &[], triangles, &mut gathered)?;
     }
-    gathered.contents.first_mut().into_iter().for_each(|surface| surface.barriers = std::mem::take(&mut barriers));
+    if let Some(surface) = gathered.contents.first_mut() {
+        surface.barriers = std::mem::take(&mut barriers);
+    }
     Ok(gathered)
 }
 

@@ -132,7 +132,9 @@ impl Battle {
         if let Some(target) = unit.target {
             view.variable(if orders.duty == Duty::Attack { "prey" } else { "ward" }, subject(target));
         }
-        unit.decisions().for_each(|decision| view.variable(&decision.recipe().name, decision.verdict()));
+        for decision in unit.decisions() {
+            view.variable(&decision.recipe().name, decision.verdict());
+        }
         if orders.weapon.is_some() {
             view.variable("enemies, allies hit", format!("{}, {}", unit.hits[0], unit.hits[1]));
         }
@@ -224,10 +226,9 @@ impl Explain for Battle {
             let values: Vec<_> =
                 self.maps.names().into_iter().map(|name| (name, f64::from(self.maps.value(name, cell)))).collect();
             view.variable("shown", Num(values.iter().map(|(name, value)| self.setup.weight(name) * value).sum()));
-            values
-                .iter()
-                .filter(|(_, value)| *value != 0.0)
-                .for_each(|(name, value)| view.variable(name.to_string(), Num(*value)));
+            for (name, value) in values.iter().filter(|(_, value)| *value != 0.0) {
+                view.variable(name.to_string(), Num(*value));
+            }
         }
     }
 

@@ -24,7 +24,9 @@ impl Ground {
         let mut rough = Vec::new();
         let span = (self.size.max_element().max(PATCH) as u32).next_power_of_two() as i32;
         self.quarter(IVec2::ZERO, span, &walls, &mut rough);
-        rough.iter().for_each(|cell| self.settle(*cell));
+        for cell in &rough {
+            self.settle(*cell);
+        }
         let mut crossed = Vec::new();
         // Blocks were filled as if they had no neighbours, so the links into every rough cell are still to be found.
         for &cell in &rough {

@@ -233,7 +233,9 @@ impl Explain for Polyanya {
         if root.vertex.is_some() {
             view.sketch.on(CURRENT).label(root.at, "root");
         }
-        self.opened(*event).into_iter().for_each(|cone| self.draw_cone(&mut view.sketch, Role::Good.into(), cone));
+        for cone in self.opened(*event) {
+            self.draw_cone(&mut view.sketch, Role::Good.into(), cone);
+        }
         if let Event::Began | Event::Turned(_) = event {
             return view.variable("g, to the root", Num(root.g));
         }

@@ -139,10 +139,14 @@ impl Explain for Request {
             (Event::Ramps(last), ..) => (0..=last).for_each(|end| self.show_ramps(end, end == last, view)),
             (Event::Search(event), ..) => {
                 self.finder.show_search(event, view);
-                (0..2).for_each(|end| self.show_ramps(end, false, view));
+                for end in 0..2 {
+                    self.show_ramps(end, false, view);
+                }
             }
             (Event::Read(next), Some(route), Stage::Read(done)) => {
-                (0..2).for_each(|end| self.show_ramps(end, false, view));
+                for end in 0..2 {
+                    self.show_ramps(end, false, view);
+                }
                 let (points, at) = (self.points(&self.ramps, route), self.finder.graph().at(next));
                 let reached = points.iter().position(|point| *point == at).unwrap_or(0);
                 view.sketch.on(PATH).polyline(&points[..=reached]);

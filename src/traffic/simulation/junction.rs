@@ -32,7 +32,9 @@ impl Traffic {
 
     fn retire(&mut self, track: Track) -> Option<Driver> {
         let driver = self.take_first(track)?;
-        self.sources.get_mut(driver.source as usize).into_iter().for_each(|(_, about)| *about -= 1);
+        if let Some((_, about)) = self.sources.get_mut(driver.source as usize) {
+            *about -= 1;
+        }
         Some(driver)
     }
 
@@ -127,11 +129,15 @@ impl Traffic {
                     let queue = self.queues.remove(&track).into_iter().flatten();
                     let (caught, through): (Vec<_>, Vec<_>) = queue.partition(is_short_of_it);
                     self.queues.extend((!through.is_empty()).then(|| (track, through.into())));
-                    caught.into_iter().for_each(|driver| self.turn_back(driver, lane));
+                    for driver in caught {
+                        self.turn_back(driver, lane);
+                    }
                 }
             }
         }
-        self.queues.values_mut().flatten().for_each(|driver| driver.review = now);
+        for driver in self.queues.values_mut().flatten() {
+            driver.review = now;
+        }
         self.director.watch(now, &setup, &self.flow, &closed);
     }
 

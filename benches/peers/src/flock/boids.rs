@@ -115,7 +115,9 @@ pub fn versus(report: &mut Report) -> Result<()> {
         check(&start, &rules)?;
         let at_level = |level| {
             let mut copies = vec![start.clone(); 3];
-            copies.iter_mut().for_each(|boids| boids.use_level(level));
+            for boids in copies.iter_mut() {
+                boids.use_level(level);
+            }
             time(|| copies.pop().map(|mut boids| (0..TICKS).for_each(|_| boids.tick()))).0
         };
         let ours = at_level(Level::new());
@@ -141,7 +143,9 @@ fn check(start: &Boids<2>, rules: &Rules) -> Result<()> {
     ours.tick();
     peer.tick(rules);
     let mut ours = listed(&ours);
-    for boids in [&mut ours, &mut peer.boids] { boids.sort_by_key(|boid| boid.id); }
+    for boids in [&mut ours, &mut peer.boids] {
+        boids.sort_by_key(|boid| boid.id);
+    }
     let differing = ours.iter().zip(&peer.boids).filter(|(a, b)| a.heading.distance(b.heading) > 1e-3).count();
     ensure!(differing * 200 < ours.len(), "{differing} of {} boids turn differently", ours.len());
     Ok(())

@@ -96,7 +96,9 @@ fn move_one((bounds, mut boxes): (Bounds2, Vec<Shape>)) -> Result<(f64, f64)> {
     let mut build = Build::new(bounds, boxes.clone(), RADIUS);
     build.run();
     let (moved, still) = boxes.split_last_mut().context("no boxes")?;
-    moved.points_mut().for_each(|center| center.x += 1.0);
+    for center in moved.points_mut() {
+        center.x += 1.0;
+    }
     let mut prebuilt = triangulation(bounds, still);
     prebuilt.prebuild();
     prebuilt.add_obstacle(ring(&moved.rings()[0]));

@@ -17,9 +17,11 @@ pub fn detour(mesh: &NavMesh, sides: usize) -> Result<Option<Detour>> {
         return Ok(None);
     }
     let mut owners = vec![NONE; mesh.triangle_count() as usize];
-    (0..)
-        .zip(&polygons)
-        .for_each(|(owner, ring)| ring.iter().for_each(|edge| owners[edge.triangle() as usize] = owner));
+    for (owner, ring) in (0..).zip(&polygons) {
+        for edge in ring.iter() {
+            owners[edge.triangle() as usize] = owner;
+        }
+    }
     let mut table = Vec::new();
     for ring in &polygons {
         // Detour winds the other way, so each edge is entered at its end.
@@ -71,7 +73,9 @@ fn merged(mesh: &NavMesh, sides: usize) -> Vec<Vec<Edge>> {
         let ring: Vec<_> = after(kept, edge).chain(after(gone, twin)).copied().collect();
         let turns = |[a, b]: [Edge; 2]| orient(mesh.ends(a)[0], mesh.ends(b)[0], mesh.ends(b)[1]) >= 0.0;
         if navlab::geometry::edges(&ring).all(turns) {
-            std::mem::take(&mut rings[gone]).iter().for_each(|edge| owners[edge.triangle() as usize] = kept);
+            for edge in std::mem::take(&mut rings[gone]).iter() {
+                owners[edge.triangle() as usize] = kept;
+            }
             rings[kept] = ring;
         }
     }

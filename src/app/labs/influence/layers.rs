@@ -66,9 +66,9 @@ pub fn shown(ui: &mut Ui, own: &mut InfluenceSettings, setup: &Setup, battle: Op
     ui.columns_const(|[add, only]| {
         let others = options().filter(|(option, _)| !before.iter().any(|shown| name_of(shown) == name_of(option)));
         shown.extend(widgets::menu(add, "Add a layer to the picture", "Add", others));
-        widgets::menu(only, "Show one layer alone", "Only", options())
-            .into_iter()
-            .for_each(|alone| shown = vec![alone]);
+        if let Some(alone) = widgets::menu(only, "Show one layer alone", "Only", options()) {
+            shown = vec![alone];
+        }
     });
     if shown != before {
         own.show = Some(shown);

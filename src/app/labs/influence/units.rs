@@ -27,7 +27,9 @@ pub fn remove(units: &mut Vec<UnitSettings>, gone: usize) {
     }
     for unit in units {
         unit.target = unit.target.and_then(renumber);
-        unit.steering.iter_mut().for_each(|steering| steering.renumber(renumber));
+        if let Some(steering) = &mut unit.steering {
+            steering.renumber(renumber);
+        }
     }
 }
 

@@ -244,7 +244,9 @@ fn shift(thing: Thing, to: DVec2, own: &mut TrafficSettings, graph: &Waypoints) 
         Thing::Zone(index) => {
             let Some(zone) = own.zones.get_mut(index) else { return };
             let by = to - layers::handle(zone);
-            zone.shape.points_mut().for_each(|at| *at = graph.floor().tidy(*at + by));
+            for at in zone.shape.points_mut() {
+                *at = graph.floor().tidy(*at + by);
+            }
         }
     }
 }
