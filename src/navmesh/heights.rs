@@ -79,6 +79,8 @@ impl NavMesh {
             let is_behind = |other: usize| {
                 direction(index).perp_dot(nearest_on_segment(segments[other], middle) - middle) <= self.tolerance()
             };
+            // A crack is far longer than it is wide, unlike a small hole or the side of a thin wall's steps.
+            let reach = reach.min(segments[index][0].distance(segments[index][1]) / 20.0);
             facing.any(|other| is_behind(other) && point_of(other, middle).distance(point_of(index, middle)) <= reach)
         };
         (0..walls.len()).filter(is_seam).map(|index| walls[index]).collect()

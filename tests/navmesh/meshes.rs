@@ -190,7 +190,8 @@ fn a_path_between_storeys_goes_by_the_ramp() {
 #[test]
 fn only_walls_that_nearly_meet_are_seams() {
     let slab = |x: f64, width: f64| Shape::Rect { center: dvec2(x, 30.0), size: dvec2(width, 60.0), angle: None };
-    let mesh = NavMesh::build(BOUNDS, [slab(20.0, 0.05), slab(50.0, 10.0), slab(60.02, 10.0)], 0.0);
+    let post = Shape::Rect { center: dvec2(10.0, 10.0), size: dvec2(0.05, 0.05), angle: None };
+    let mesh = NavMesh::build(BOUNDS, [post, slab(20.0, 0.05), slab(50.0, 10.0), slab(60.02, 10.0)], 0.0);
     let places: Vec<_> = mesh.seams(0.1).into_iter().map(|wall| mesh.ends(wall)[0].x.round()).collect();
     assert_eq!(places, [20.0, 20.0]);
 }
