@@ -30,7 +30,7 @@ const GROUPS: [(&str, Group); 7] = [
 
 fn main() -> Result<()> {
     let mut args = std::env::args().skip(1);
-    let data = PathBuf::from(args.next().context("usage: navlab-peers DATA_FOLDER [GROUP...]")?);
+    let data = PathBuf::from(args.next().context("usage: peers DATA_FOLDER [GROUP...]")?);
     let chosen: Vec<_> = args.collect();
     for name in &chosen {
         ensure!(GROUPS.iter().any(|(group, _)| group == name), "there is no group called {name}");
