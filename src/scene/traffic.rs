@@ -251,8 +251,14 @@ impl Scene {
         spans.map(wall).collect()
     }
 
-    /// Where the Traffic lab's generated nodes go.
+    /// Where the Traffic lab's generated nodes go. In an intricate level they go to the corners, since routes through
+    /// the middle of every opening would average a fifth too long.
     pub fn traffic_placement(&self) -> Placement {
-        self.traffic.placement.unwrap_or(Placement::usual(self.traffic_radius()))
+        const INTRICATE: usize = 300;
+        let plan = self.plan();
+        let drawn = plan.obstacles.iter().map(|obstacle| obstacle.shape.points().count().max(4)).sum();
+        let corners = plan.mesh.as_ref().map_or(drawn, |mesh| mesh.vertices.len());
+        let usual = if corners > INTRICATE { Placement::Corners } else { Placement::usual(self.traffic_radius()) };
+        self.traffic.placement.unwrap_or(usual)
     }
 }

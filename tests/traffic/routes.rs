@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
-use navlab::geometry::polyline_length;
+use navlab::geometry::{Shape, polyline_length};
 use navlab::glam::{DVec2, dvec2};
 use navlab::machine::Machine;
 use navlab::navmesh::{Algorithm, Pathfinder};
+use navlab::scene::Obstacle;
 use navlab::search::{Outcome, Reason};
 use navlab::traffic::{Circuit, Finder, Kind, Nearest, Placement, Request, Secondary};
 
@@ -140,4 +141,24 @@ fn places_are_looked_up_by_kind_and_by_nearness_along_the_graph() {
     nearest.run();
     let [(2, near), (0, far)] = *nearest.found() else { panic!("{:?}", nearest.found()) };
     assert!((21.0..25.0).contains(&near) && (33.0..50.0).contains(&far), "{near}, {far}");
+}
+
+#[test]
+fn routes_in_an_intricate_level_are_short_by_default() {
+    let (mut scene, mut rng) = (typed("", "").unwrap(), seeded(3));
+    let plan = scene.plan_mut();
+    for _ in 0..200 {
+        let (center, angle) = (somewhere(plan.bounds, &mut rng), None);
+        plan.obstacles.push(Obstacle::new(Shape::Rect { center, size: dvec2(3.0, 1.5), angle }));
+    }
+    let network = network(&scene);
+    let mesh = &network.graph().floor().mesh;
+    let (mut request, mut exact) =
+        (Request::new(network.finder()), Pathfinder::new(Arc::clone(mesh), Algorithm::Polyanya));
+    let ratio = |_| {
+        let [from, to] = [(); 2].map(|()| somewhere(mesh.bounds(), &mut rng));
+        request.find(from, to).length().max(1e-9) / exact.find(from, to).length().max(1e-9)
+    };
+    let mean = (0..200).map(ratio).sum::<f64>() / 200.0;
+    assert!((1.0..1.15).contains(&mean), "{mean}");
 }
