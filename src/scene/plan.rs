@@ -80,6 +80,11 @@ impl Plan {
         self.bounds.extent() / 100.0
     }
 
+    /// How many points the obstacles have in all, counting at least four for each.
+    pub(super) fn drawn_points(&self) -> usize {
+        self.obstacles.iter().map(|obstacle| obstacle.shape.points().count().max(4)).sum()
+    }
+
     /// Everything that is solid. For a mesh that is all that it leaves uncovered.
     pub fn shapes(&self) -> Arc<[Shape]> {
         self.outlined().iter().map(|obstacle| obstacle.shape.clone()).collect()
@@ -107,8 +112,7 @@ impl Plan {
 
     pub(super) fn validate(&self) -> Checked {
         check::bounds(self.bounds).within("bounds")?;
-        let points = self.obstacles.iter().map(|obstacle| obstacle.shape.points().count().max(4)).sum();
-        check::count(points, Self::MAX_POINTS, "points").within("obstacles")?;
+        check::count(self.drawn_points(), Self::MAX_POINTS, "points").within("obstacles")?;
         check::each(&self.obstacles, |obstacle| obstacle.validate()).within("obstacles")?;
         let Some(mesh) = &self.mesh else { return Ok(()) };
         let alone =

@@ -162,8 +162,8 @@ impl TrafficSettings {
         self.nearest.clone().or_else(|| self.places.first().map(|place| place.kind.clone())).unwrap_or(Kind::Choke)
     }
 
-    /// What the graph is made from.
-    pub fn blueprint(&self, floor: Arc<Floor>) -> Blueprint {
+    /// What the graph is made from. `placement` is the scene's: see [`Scene::traffic_placement`].
+    pub fn blueprint(&self, floor: Arc<Floor>, placement: Placement) -> Blueprint {
         let usual = Blueprint::generated(Arc::clone(&floor));
         let spacing = self.spacing.unwrap_or(usual.spacing.min(self.range.unwrap_or(f64::INFINITY) / Rules::RANGE));
         // The fewer nodes are placed by hand, the further each must reach.
@@ -172,7 +172,7 @@ impl TrafficSettings {
         let place = |place: &PlaceSettings| Place { at: place.at, kind: place.kind.clone(), name: place.name.clone() };
         Blueprint {
             nodes: self.nodes.clone(),
-            placement: self.placement.unwrap_or(usual.placement),
+            placement,
             spacing,
             rules: Rules {
                 range: self.range.unwrap_or(range),
@@ -256,8 +256,7 @@ impl Scene {
     pub fn traffic_placement(&self) -> Placement {
         const INTRICATE: usize = 300;
         let plan = self.plan();
-        let drawn = plan.obstacles.iter().map(|obstacle| obstacle.shape.points().count().max(4)).sum();
-        let corners = plan.mesh.as_ref().map_or(drawn, |mesh| mesh.vertices.len());
+        let corners = plan.mesh.as_ref().map_or_else(|| plan.drawn_points(), |mesh| mesh.vertices.len());
         let usual = if corners > INTRICATE { Placement::Corners } else { Placement::usual(self.traffic_radius()) };
         self.traffic.placement.unwrap_or(usual)
     }

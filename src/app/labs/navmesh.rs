@@ -56,6 +56,12 @@ struct Built {
     is_indexed: bool,
 }
 
+impl Built {
+    fn is_of(&self, plan: &Arc<Plan>, radius: f64) -> bool {
+        self.radius == radius && self.plan == *plan
+    }
+}
+
 struct Solved {
     built: Built,
     timeline: Timeline,
@@ -88,11 +94,7 @@ fn solve(
     let (radius, began) = (settings.radius(&plan), Instant::now());
     let is_alike = |known: &Built| known.radius == radius && known.plan.bounds == plan.bounds && plan.mesh.is_none();
     let built = match known {
-        Some(known)
-            if known.radius == radius && known.plan == plan && (!known.is_indexed || settings.allows_index()) =>
-        {
-            known
-        }
+        Some(known) if known.is_of(&plan, radius) && (!known.is_indexed || settings.allows_index()) => known,
         known => {
             // A small level is built whole, so that all of its build can be stepped.
             let earlier =
@@ -121,10 +123,13 @@ impl NavmeshLab {
         self.built.as_ref()?.timeline.result::<Build>()?.mesh()
     }
 
+    fn index_pays(&self) -> bool {
+        self.mesh().is_some_and(|mesh| INDEXED.contains(&mesh.triangle_count()))
+    }
+
     /// Indexes the mesh in the background, and has the query solved again with the index once that disturbs nothing.
     fn index(&mut self, settings: &NavmeshSettings, bench: &Bench) {
-        let pays = self.mesh().is_some_and(|mesh| INDEXED.contains(&mesh.triangle_count()));
-        let is_wanted = settings.allows_index() && settings.index.unwrap_or(pays);
+        let is_wanted = settings.allows_index() && settings.index.unwrap_or(self.index_pays());
         match self.built.clone().filter(|built| is_wanted && !built.is_indexed) {
             None => self.indexer.cancel(),
             Some(_)
@@ -175,8 +180,7 @@ impl LabView for NavmeshLab {
         match self.worker.poll() {
             Some(Ok(Solved { built, timeline, micros })) => {
                 self.timing = format!("mesh {:.1} ms  path {micros:.0} µs", built.millis);
-                let is_new =
-                    !self.built.as_ref().is_some_and(|known| known.plan == built.plan && known.radius == built.radius);
+                let is_new = !self.built.as_ref().is_some_and(|known| known.is_of(&built.plan, built.radius));
                 self.built = Some(built);
                 if is_new {
                     self.indexer.cancel();
@@ -249,13 +253,12 @@ impl LabView for NavmeshLab {
         let tooltip = "Leave out every part of the mesh that has one way in and no goal inside";
         widgets::toggle(ui, "Skip dead ends", tooltip, &mut settings.skip_dead_ends, true);
         if settings.algorithm.unwrap_or_default() == Algorithm::Shortest {
-            let pays = self.mesh().is_some_and(|mesh| INDEXED.contains(&mesh.triangle_count()));
             widgets::toggle(
                 ui,
                 "Use an index",
                 "Look paths up in hub labels, which are built in the background",
                 &mut settings.index,
-                pays,
+                self.index_pays(),
             );
             if let Some(doing) = self.indexer.doing().filter(|doing| !doing.is_empty()) {
                 widgets::note(ui, doing);

@@ -38,8 +38,8 @@ impl Network {
         progress.report("Making the floor");
         let earlier = earlier.filter(|earlier| Arc::ptr_eq(&earlier.plan, &plan) || earlier.plan == plan);
         let floor = earlier.map(|earlier| &earlier.graph().blueprint().floor).filter(|floor| floor.radius == radius);
-        let mut blueprint = own.blueprint(floor.cloned().unwrap_or_else(|| Arc::new(Floor::new(mesh(radius), radius))));
-        blueprint.placement = scene.traffic_placement();
+        let floor = floor.cloned().unwrap_or_else(|| Arc::new(Floor::new(mesh(radius), radius)));
+        let blueprint = own.blueprint(floor, scene.traffic_placement());
 
         let same = earlier.filter(|earlier| *earlier.graph().blueprint() == blueprint);
         let linked = same.map_or_else(|| record(Build::new(blueprint), progress), |same| Ok(same.linked.clone()))?;

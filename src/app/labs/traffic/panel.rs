@@ -195,8 +195,8 @@ pub fn graph(ui: &mut Ui, own: &mut TrafficSettings, scene: &Scene, graph: &Wayp
         None => {}
     }
     widgets::folding(ui, "Links and routes", false, |ui| {
-        let Blueprint { rules, .. } =
-            TrafficSettings { range: None, width: None, detour: None, ..own.clone() }.blueprint(Arc::clone(floor));
+        let Blueprint { rules, .. } = TrafficSettings { range: None, width: None, detour: None, ..own.clone() }
+            .blueprint(Arc::clone(floor), graph.blueprint().placement);
         let radius = Param::new("Radius", "How far agents stay from every wall", 0.0..=4.0 * plan.unit());
         radius.unit("u").show(ui, &mut own.radius, scene.navmesh.radius(&plan));
         let range = Param::new("Range", "The greatest length of a link", finest.max(6.0 * stride)..=100.0 * stride);
